@@ -1,0 +1,23 @@
+"""HailBrowser: an agent drives a person's Chrome over MCP.
+
+    agent -- MCP stdio --> front -- socket or pipe --> host <-- native messaging --> extension -- CDP --> tab
+
+The map, top to bottom. Imports run downward only.
+
+    cli        the `hailhost` command
+    front      the MCP server on stdio, one per agent
+    setup      registering with browsers, launching one, the doctor, the demo
+    host       the process that Chrome starts: serves fronts and the extension's pages
+    agent      the built-in agent behind `run_task`
+    tools      handlers: arguments in, an action, a sentence out
+    extract    whole-page reads, queries, design, audits, the sanitizer
+    browser    clients, and which of them holds which tab
+    tab        one actor a tab: frames, refs, snapshots, input, settling
+    page       JavaScript for the isolated world
+    chrome     the link to the extension
+    catalog    each tool declared once: schema, parsing, reference page
+    wire       framing, messages, socket and pipe
+    policy, settings, errors, paths
+"""
+
+__version__ = "0.1.0"

@@ -1,0 +1,77 @@
+"""Failures that a caller is told about. Each message names the cause and the next step."""
+
+
+class HailError(Exception):
+    """Its message is shown as it is, never with a traceback."""
+
+
+class BadArguments(HailError):
+    pass
+
+
+class BrokenSettings(HailError):
+    pass
+
+
+class RefusedByPolicy(HailError):
+    pass
+
+
+class NotConnected(HailError):
+    pass
+
+
+class SetupFailed(HailError):
+    pass
+
+
+class BadFrame(HailError):
+    """The bytes on a link broke its framing, so the link cannot go on."""
+
+
+class OverLimit(HailError):
+    pass
+
+
+class TimedOut(HailError):
+    pass
+
+
+class UnknownTab(HailError):
+    pass
+
+
+class TabHeld(HailError):
+    pass
+
+
+class BlockedPage(HailError):
+    """Chrome lets no extension into this page."""
+
+
+class StaleRef(HailError):
+    pass
+
+
+class Unreachable(HailError):
+    """The target is covered, disabled, hidden, moving or of the wrong kind. Nothing was sent to it."""
+
+
+class ActionFailed(HailError):
+    """The action began and did not do what was asked."""
+
+
+class DialogOpen(HailError):
+    pass
+
+
+class DocumentGone(HailError):
+    """The document was replaced while a script of ours ran in it."""
+
+
+class NotResponding(HailError):
+    pass
+
+
+class TabLost(HailError):
+    """The tab crashed or closed, or its debugger was taken away."""
