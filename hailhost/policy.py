@@ -1,0 +1,175 @@
+"""What an agent may do, given the person's settings and a tab's type. Pure: no I/O and no state.
+
+    every tab        http, https and about:blank; `safety.deny`, then `safety.allow`
+    navigation       also the workbench's `deny`, then its `allow`; no secrets typed; no `javascript`
+    site agent       also its entry's origins alone, by links only; no secrets typed; no `javascript`
+    developer host   also its entry's origins alone, by links only; raw HTML
+
+A tab whose workbench or entry has left the settings may go nowhere.
+"""
+
+from enum import Enum
+
+from attrs import frozen
+
+from hailhost.errors import RefusedByPolicy
+from hailhost.settings import Entry, Safety, Settings, Workbench
+from hailhost.urls import Origin, normalize_url, origin_of, parse_pattern, parse_url
+
+__all__ = ["Policy", "TabRole", "TabType", "normalize_url"]
+
+_ASK_THE_PERSON = "Only the person can change that, in HailBrowser's Settings."
+
+
+class TabType(Enum):
+    NAVIGATION = "navigation"
+    SITE_AGENT = "site agent"
+    DEVELOPER_HOST = "developer host"
+
+
+@frozen
+class TabRole:
+    workbench: str
+    type: TabType
+    entry: str | None = None
+
+
+@frozen
+class Policy:
+    settings: Settings
+    role: TabRole | None = None
+
+    @property
+    def restricts(self) -> bool:
+        """Whether any http or https URL could be refused."""
+        if self.settings.safety.allow or self.settings.safety.deny:
+            return True
+        if self.role is None:
+            return False
+        workbench = self.workbench
+        return self.is_pinned or workbench is None or bool(workbench.allow or workbench.deny)
+
+    @property
+    def raw_html(self) -> bool:
+        return self._is_developer_host
+
+    @property
+    def may_type_secrets(self) -> bool:
+        return self.role is None or self._is_developer_host
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether the tab belongs to one entry of the settings."""
+        return self.role is not None and self.role.type is not TabType.NAVIGATION
+
+    @property
+    def workbench(self) -> Workbench | None:
+        return self.settings.workbench(self.role.workbench) if self.role else None
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        """Where a pinned tab may go."""
+        entry = self._entry
+        urls = (entry.url, *entry.origins) if entry else ()
+        return tuple(dict.fromkeys(filter(None, map(origin_of, urls))))
+
+    def permits(self, url: str) -> bool:
+        return self.refusal(url) is None
+
+    def permits_frame(self, url: str) -> bool:
+        """For a frame whose parent is permitted. Content that the parent made itself is the parent's."""
+        parsed = parse_url(url or "about:blank")
+        if parsed is None:
+            return False
+        if parsed.protocol == "blob:":
+            return parsed.pathname.startswith("null/") or self.permits(parsed.pathname)
+        is_inline = parsed.protocol == "data:" or (parsed.protocol, parsed.pathname) == ("about:", "srcdoc")
+        return is_inline or self.permits(parsed.href)
+
+    def check_url(self, url: str) -> None:
+        if (refusal := self.refusal(url)) is not None:
+            raise RefusedByPolicy(f"Refused by policy: {refusal}")
+
+    def check_navigation(self, url: str) -> None:
+        """For a URL that the agent gives, as against one that the page leads to."""
+        self.check_tool("browser_navigate")
+        self.check_url(url)
+
+    def check_tool(self, name: str) -> None:
+        """`navigate` passes, for its back, forward and reload: a URL goes through `check_navigation`."""
+        if name == "javascript" and not self.settings.safety.javascript:
+            raise RefusedByPolicy(
+                "Refused by policy: the person has switched javascript off in Settings → Safety. "
+                "Use read_page, find, click and type instead."
+            )
+        if self.role is None:
+            return
+        # A script could fill a password field or read the raw DOM.
+        if name == "javascript" and not self._is_developer_host:
+            raise RefusedByPolicy(
+                f"Refused by policy: javascript does not run in a {self.role.type.value} tab. "
+                "Read, click and type with the other tools."
+            )
+        if name == "browser_navigate" and self.is_pinned:
+            raise RefusedByPolicy(
+                f"Refused by policy: a {self.role.type.value} tab cannot be sent to a URL. "
+                "Follow its links, or open the URL in a new tab."
+            )
+
+    def check_typing(self, *, secret: bool) -> None:
+        if secret and self.role is not None and not self.may_type_secrets:
+            raise RefusedByPolicy(
+                f"Refused by policy: a {self.role.type.value} tab takes no typing into password, "
+                "one-time-code or card fields. Ask the person to fill this field."
+            )
+
+    def refusal(self, url: str) -> str | None:
+        """Why `url` is out of bounds, with the next step; None where it is permitted."""
+        origin = origin_of(url)
+        if origin is None:
+            return _scheme_refusal(url)
+        if refusal := _list_refusal(origin, self.settings.safety, "Settings → Safety"):
+            return refusal
+        if self.role is None:
+            return None
+        workbench = self.workbench
+        if workbench is None or (self.is_pinned and self._entry is None):
+            return "this tab's entry has been removed from Settings → Workbenches. Use another tab."
+        if not self.is_pinned:
+            return _list_refusal(origin, workbench, f'the workbench "{self.role.workbench}"')
+        if origin in self.origins:
+            return None
+        return (
+            f"this {self.role.type.value} tab stays on {', '.join(map(str, self.origins))}, "
+            f"so it cannot go to {origin}. Open that in a new tab."
+        )
+
+    @property
+    def _entry(self) -> Entry | None:
+        workbench = self.workbench
+        if self.role is None or workbench is None or not self.is_pinned:
+            return None
+        entries = workbench.sites if self.role.type is TabType.SITE_AGENT else workbench.developer_hosts
+        return next((entry for entry in entries if entry.name == self.role.entry), None)
+
+    @property
+    def _is_developer_host(self) -> bool:
+        return self.role is not None and self.role.type is TabType.DEVELOPER_HOST and self._entry is not None
+
+
+def _scheme_refusal(url: str) -> str | None:
+    parsed = parse_url(url)
+    if parsed is None:
+        return "that is not a valid URL. Give a full http or https address."
+    if (parsed.protocol, parsed.pathname) == ("about:", "blank"):
+        return None
+    return f"agents reach http, https and about:blank only, not {parsed.protocol[:40]} URLs. Use a web page."
+
+
+def _list_refusal(origin: Origin, lists: Safety | Workbench, owner: str) -> str | None:
+    for pattern in lists.deny:
+        if parse_pattern(pattern).matches(origin):
+            return f'{origin.site} is denied by "{pattern}" in {owner}. {_ASK_THE_PERSON}'
+    if lists.allow and not any(parse_pattern(pattern).matches(origin) for pattern in lists.allow):
+        return f"{origin.site} is not on the allow list of {owner}. {_ASK_THE_PERSON}"
+    return None

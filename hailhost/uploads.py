@@ -1,0 +1,57 @@
+"""Which files an agent may hand to a page."""
+
+import os
+import stat
+from pathlib import Path
+
+from hailhost.errors import BadArguments, OverLimit, RefusedByPolicy
+from hailhost.paths import Home
+from hailhost.settings import Settings
+
+MAX_UPLOAD_BYTES = 100 * 1024 * 1024
+
+
+def resolve_upload(path: str, settings: Settings, home: Home) -> Path:
+    """The real file behind `path`, if it may be uploaded. A relative path starts in the files folder."""
+    try:
+        real = Path(os.path.realpath(home.files / Path(path).expanduser()))
+    except (ValueError, RuntimeError):
+        raise BadArguments(f"{path!r} is not a file's path.") from None
+    roots = [Path(root).expanduser() for root in settings.safety.upload_roots]
+    in_files = _is_within(real, home.files)
+    # Asked before the file is looked at, so that a refusal does not tell what exists elsewhere.
+    if not in_files and not any(_is_within(real, root) for root in roots):
+        raise RefusedByPolicy(
+            f"Refused by policy: {path} is outside the files folder ({home.files}) and the uploadRoots in "
+            f"Settings → Safety ({', '.join(map(str, roots)) or 'none set'}), once links are followed. "
+            "Put the file in one of them, or ask the person to add its folder."
+        )
+    private = [home.settings, home.logs, home.run, home.profile, *([] if in_files else [home.root])]
+    if any(_is_within(real, place) for place in private):
+        raise RefusedByPolicy(
+            f"Refused by policy: {path} is part of HailBrowser's own settings, logs or profile, "
+            "which are never uploaded. Choose another file."
+        )
+    try:
+        status = real.stat()
+    except OSError as error:
+        raise BadArguments(f"{path} cannot be read ({error.strerror}). Check the path.") from None
+    if not stat.S_ISREG(status.st_mode):
+        raise BadArguments(f"{path} is not an ordinary file. Name each file to upload.")
+    if status.st_size > MAX_UPLOAD_BYTES:
+        raise OverLimit(f"{path} has {status.st_size:,} bytes, over the 100 MB limit. Choose a smaller file.")
+    return real
+
+
+def _is_within(real: Path, place: Path) -> bool:
+    """Also by identity, which sees through hard links and a file system that ignores case."""
+    if real.is_relative_to(os.path.realpath(place)):
+        return True
+    return any(_is_same(ancestor, place) for ancestor in (real, *real.parents))
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False

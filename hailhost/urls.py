@@ -1,0 +1,99 @@
+"""URLs and host patterns, read by the WHATWG parser so that what is checked is what Chrome loads."""
+
+import re
+from functools import lru_cache
+from ipaddress import IPv6Address
+
+from ada_url import URL, HostType
+from attrs import frozen
+
+from hailhost.errors import BadArguments
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
+_PATTERN = re.compile(r"(?P<wild>\*\.)?(?P<host>\[[^\]]*\]|[^\s/\\?#@:*]+)(?::(?P<port>[0-9]{1,5}))?")
+_DOMAIN = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
+_PATTERN_FORMS = "example.com, *.example.com or localhost:3000"
+
+
+@frozen
+class Origin:
+    """Where an http or https URL leads. Every spelling of one place gives an equal value."""
+
+    scheme: str
+    host: str
+    port: int
+
+    @property
+    def site(self) -> str:
+        """The host, with its port unless that is the usual one."""
+        return self.host if self.port == DEFAULT_PORTS[self.scheme] else f"{self.host}:{self.port}"
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{self.site}"
+
+
+@frozen
+class HostPattern:
+    host: str | None  # None stands for every host.
+    subdomains: bool = False
+    port: int | None = None
+
+    def matches(self, origin: Origin) -> bool:
+        if self.port not in (None, origin.port):
+            return False
+        return self.host in (None, origin.host) or (self.subdomains and origin.host.endswith(f".{self.host}"))
+
+
+def parse_url(url: str) -> URL | None:
+    try:
+        return URL(url)
+    except ValueError:
+        return None
+
+
+def normalize_url(url: str) -> str:
+    """The browser's serialization of an absolute URL."""
+    parsed = parse_url(url)
+    if parsed is None:
+        raise BadArguments(f"{url[:200]!r} is not a valid URL. Give one such as https://example.com/page.")
+    return parsed.href
+
+
+def origin_of(url: str) -> Origin | None:
+    """None for anything but a valid http or https URL."""
+    parsed = parse_url(url)
+    if parsed is None or (scheme := parsed.protocol[:-1]) not in DEFAULT_PORTS:
+        return None
+    return Origin(scheme, _canonical_host(parsed), int(parsed.port or DEFAULT_PORTS[scheme]))
+
+
+@lru_cache(maxsize=4096)
+def parse_pattern(text: str) -> HostPattern:
+    """Raises ValueError, with the fix, for anything that could never match."""
+    text = text.strip()
+    if text == "*":
+        return HostPattern(None)
+    parts = _PATTERN.fullmatch(text)
+    if parts is None and "/" in text and (origin := origin_of(text) or origin_of(f"https://{text}")):
+        raise ValueError(f"takes a host with no scheme or path, such as {origin.site}")
+    parsed = parse_url(f"http://{parts['host']}/") if parts else None
+    if parts is None or parsed is None:
+        raise ValueError(f"takes a host pattern such as {_PATTERN_FORMS}")
+    host = _canonical_host(parsed)
+    if parsed.host_type is not HostType.DEFAULT:
+        if parts["wild"]:
+            raise ValueError("cannot put *. before an IP address")
+    elif not _DOMAIN.fullmatch(host):
+        raise ValueError(f"takes one host pattern, such as {_PATTERN_FORMS}")
+    port = int(parts["port"]) if parts["port"] else None
+    if port is not None and port > 65535:
+        raise ValueError("has a port above 65535")
+    return HostPattern(host, bool(parts["wild"]), port)
+
+
+def _canonical_host(url: URL) -> str:
+    host = url.hostname
+    # [::ffff:10.0.0.1] reaches the same machine as 10.0.0.1.
+    if url.host_type is HostType.IPV6 and (mapped := IPv6Address(host[1:-1]).ipv4_mapped):
+        return str(mapped)
+    return host.rstrip(".")
