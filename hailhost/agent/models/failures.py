@@ -1,0 +1,105 @@
+"""What a server's refusal means: ask again, ask in a simpler way, or tell the person the fix."""
+
+import math
+import re
+import time
+from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
+
+from attrs import evolve, frozen
+
+from hailhost.agent.models.chat import Abilities, Request, json_object
+from hailhost.errors import HailError
+
+SETTINGS = "the HailBrowser extension's Settings → Models"
+
+_TOO_LONG = r"context.{0,12}(length|size|window)|prompt is too long"
+_NO_CREDIT = r"insufficient_quota|credit balance"
+_BAD_KEY = r"api.key"
+_SCHEMA = r"response.format|output.config|schema|tool.choice|grammar|structured"
+
+
+class ModelFailed(HailError):
+    pass
+
+
+@frozen
+class Refusal:
+    """An error reply, already cleared of the key."""
+
+    status: int
+    body: str
+    headers: Mapping[str, str]
+
+    def mentions(self, pattern: str) -> bool:
+        return re.search(pattern, self.body, re.IGNORECASE) is not None
+
+    @property
+    def passing(self) -> bool:
+        if self.headers.get("x-should-retry") == "false" or self.mentions(f"{_NO_CREDIT}|{_TOO_LONG}"):
+            return False
+        return self.status in (408, 409, 429) or self.status >= 500
+
+    @property
+    def retry_after(self) -> float | None:
+        for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+            try:
+                seconds = float(self.headers.get(header, "")) * unit
+            except ValueError:
+                continue
+            if math.isfinite(seconds):
+                return max(seconds, 0)
+        date = parsedate_tz(self.headers.get("retry-after", ""))
+        return max(mktime_tz(date) - time.time(), 0) if date else None
+
+    def simpler(self, request: Request, abilities: Abilities, schema_forms: int) -> Abilities | None:
+        """The abilities to try next, where this looks like a complaint about a feature."""
+        # llama.cpp says 500 for what it lacks, and OpenRouter 404.
+        if self.status not in (400, 404, 415, 422, 500, 501):
+            return None
+        if self.mentions(f"{_TOO_LONG}|{_NO_CREDIT}|{_BAD_KEY}"):
+            return None
+        if abilities.max_tokens and self.mentions("max_completion_tokens"):
+            return evolve(abilities, max_tokens=False)
+        if abilities.temperature and self.mentions("temperature"):
+            return evolve(abilities, temperature=False)
+        unexplained = self.status in (400, 422)
+        if abilities.images and request.has_images and (unexplained or self.mentions("image|vision|modal")):
+            return evolve(abilities, images=False)
+        if request.schema and abilities.schema_form + 1 < schema_forms:  # noqa: SIM102
+            if unexplained or self.mentions(_SCHEMA):
+                return evolve(abilities, schema_form=abilities.schema_form + 1)
+        return None
+
+    def explain(self, server: str, model: str) -> str:
+        if self.status in (401, 403) or self.mentions(_BAD_KEY):
+            problem, fix = "refused the API key", f"Enter a valid key in {SETTINGS}."
+        elif self.status == 402 or self.mentions(_NO_CREDIT):
+            problem, fix = "says that the account is out of credit", "Add credit, or choose another model."
+        elif self.status == 413 or self.mentions(_TOO_LONG):
+            problem = f"found the prompt too long for {model}"
+            fix = "Raise the server's context size, or use ultrafast mode, whose prompts are short."
+        elif self.status == 429:
+            problem, fix = "is limiting requests", "Try again later, or choose another model."
+        elif self.mentions(r"(not support|unsupported).{0,20}tool|tools? .{0,30}(requires|not supported)"):
+            problem = f"cannot call tools with {model}"
+            fix = f"Use ultrafast mode, or choose a model that can in {SETTINGS}."
+        elif self.status in (404, 405):
+            problem = f"has no such address, or no model named {model}"
+            fix = f"Check the API, base URL and model name in {SETTINGS}."
+        elif self.status < 400:
+            problem = "redirects elsewhere, and the key is never sent after a redirect"
+            fix = f"Enter the final address as the base URL in {SETTINGS}."
+        elif self.status >= 500:
+            problem, fix = "is failing", "Try again later, or see that server's log."
+        else:
+            problem, fix = "refused the request", f"Check the API and model name in {SETTINGS}."
+        return f"The model server at {server} {problem} (HTTP {self.status}{self._detail()}). {fix}"
+
+    def _detail(self) -> str:
+        body = json_object(self.body) or {}
+        said = body.get("error") or body.get("message") or body.get("detail") or self.body
+        if isinstance(said, dict):
+            said = said.get("message") or said
+        detail = " ".join(str(said).split())
+        return f": {detail[:300]}" if detail and not detail.startswith("<") else ""

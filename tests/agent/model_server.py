@@ -1,0 +1,165 @@
+"""A scripted model server on loopback. It speaks both APIs, and proves the executor, never a model."""
+
+import json
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from attrs import Factory, define
+
+from hailhost.settings import Model
+
+KEY = "sk-test-0123456789abcdef"
+
+
+@define
+class Raw:
+    """An HTTP reply, sent as it is. Status 0 drops the connection."""
+
+    status: int
+    body: object = ""
+    headers: dict = Factory(dict)
+
+
+@define
+class Calls:
+    calls: list
+
+
+def call(name, **arguments):
+    return Calls([(name, arguments)])
+
+
+@define
+class Seen:
+    path: str
+    headers: dict
+    body: dict
+
+    @property
+    def text(self):
+        return "\n".join(_strings(self.body["messages"]))
+
+    @property
+    def latest(self):
+        return "\n".join(_strings(self.body["messages"][-1]))
+
+    def number(self, words):
+        """The number of the one offered element whose line has `words`."""
+        (number,) = re.findall(rf"^ *\[(\d+)\] .*{re.escape(words)}", self.latest, re.MULTILINE)
+        return int(number)
+
+    def ref(self, words):
+        return re.findall(rf"\[(ref_\d+)\] [^\n]*?{re.escape(words)}", self.text)[-1]
+
+
+def pick(operation, words=None):
+    return lambda seen: {"operation": operation, "element": seen.number(words) if words else 0}
+
+
+def _strings(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _strings(item)
+    elif isinstance(value, dict):
+        yield from _strings(value.get("content") or value.get("text"))
+
+
+class Held:
+    """A script entry whose reply waits until the test releases it."""
+
+    def __init__(self, then):
+        self.then = then
+        self.reached, self.released = threading.Event(), threading.Event()
+
+    def __call__(self, seen):
+        reply = self.then(seen) if callable(self.then) else self.then
+        self.reached.set()
+        self.released.wait(60)
+        return reply
+
+
+class ModelServer(ThreadingHTTPServer):
+    """A request takes the script's next entry: text, a JSON object, Calls, Raw, or a function to one."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.script, self.seen = [], []
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def play(self, *script):
+        self.script, self.seen = list(script), []
+
+    def model(self, api="openai", **more):
+        return Model(**{"api": api, "base_url": self.url, "model": "scripted", "api_key": KEY} | more)
+
+    def settings(self, api="openai", **more):
+        return {"api": api, "baseUrl": self.url, "model": "scripted", "apiKey": KEY} | more
+
+    def answer(self, seen):
+        self.seen.append(seen)
+        try:
+            entry = self.script.pop(0)
+            entry = entry(seen) if callable(entry) else entry
+        except Exception as error:
+            return Raw(418, {"error": f"The script failed with {error!r} on: {seen.latest[-250:]}"})
+        if isinstance(entry, Raw):
+            return entry
+        if isinstance(entry, dict):
+            entry = json.dumps(entry)
+        text, calls = ("", entry.calls) if isinstance(entry, Calls) else (entry, [])
+        numbered = [(f"call_{len(self.seen)}_{index}", *each) for index, each in enumerate(calls)]
+        return Raw(200, (anthropic_reply if "/messages" in seen.path else openai_reply)(text, numbered))
+
+    def handle_error(self, request, client_address):
+        """A stopped task hangs up mid-request."""
+
+
+def openai_reply(text, calls=(), finish=None, **more):
+    message = {"role": "assistant", "content": text or None} | more
+    if calls:
+        message["tool_calls"] = [
+            {"id": id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+            for id, name, arguments in calls
+        ]
+    choice = {"index": 0, "message": message, "finish_reason": finish or ("tool_calls" if calls else "stop")}
+    return {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
+
+
+def anthropic_reply(text, calls=(), finish=None):
+    content = [{"type": "text", "text": text}]
+    content += [{"type": "tool_use", "id": id, "name": name, "input": args} for id, name, args in calls]
+    return {
+        "type": "message",
+        "content": content,
+        "stop_reason": finish or ("tool_use" if calls else "end_turn"),
+        "usage": {"input_tokens": 40, "cache_read_input_tokens": 60, "output_tokens": 10},
+    }
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        reply = self.server.answer(Seen(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
+        if not reply.status:
+            self.close_connection = True
+            return
+        payload = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+        self.send_response(reply.status)
+        for name, value in (reply.headers | {"content-length": len(payload)}).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    def log_message(self, *_):
+        pass
