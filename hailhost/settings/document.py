@@ -103,6 +103,12 @@ def _only(kinds: tuple[type, ...], described: str, then: _Hook = lambda value, _
     return hook
 
 
+def _whole(number: float, _: Any) -> int:
+    if number % 1 != 0:
+        raise ValueError("takes a whole number")
+    return int(number)
+
+
 def _is(origin: object) -> Callable[[Any], bool]:
     return lambda target: get_origin(target) is origin
 
@@ -134,7 +140,7 @@ def _make_converter() -> Converter:
         return tuple(converter.structure(value, as_list))
 
     converter.register_structure_hook(bool, _only((bool,), "true or false, with no quotes"))
-    converter.register_structure_hook(int, _only((int,), "a whole number"))
+    converter.register_structure_hook(int, _only((int, float), "a whole number", _whole))
     converter.register_structure_hook(float, _only((int, float), "a number"))
     converter.register_structure_hook(str, _only((str,), "text in quotes"))
     converter.register_structure_hook_func(_is(Literal), _choice)

@@ -1,5 +1,6 @@
 """What the settings hold. An `Annotated` function is the rule that a value read from a document must pass."""
 
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
@@ -24,7 +25,8 @@ def _filled(text: str) -> None:
 
 def _name(text: str) -> None:
     _filled(text)
-    if text != text.strip() or not text.isprintable() or len(text) > 64:
+    has_controls = any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text)
+    if text != text.strip() or has_controls or len(text) > 64:
         raise ValueError("takes up to 64 printable characters, with no space at either end")
 
 

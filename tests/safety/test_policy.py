@@ -1,0 +1,145 @@
+import pytest
+
+from hailhost.errors import BadArguments, RefusedByPolicy
+from hailhost.policy import Policy, TabRole, TabType, normalize_url
+from hailhost.settings import Entry, Safety, Settings, Workbench
+from hailhost.urls import parse_pattern
+
+SETTINGS = Settings(
+    safety=Safety(deny=("*.bank.example",)),
+    workbenches={
+        "docs": Workbench(
+            allow=("*.example",),
+            deny=("ads.example",),
+            sites=(Entry("wiki", "https://wiki.test/start", ("https://sso.test", "https://bank.example")),),
+            developer_hosts=(Entry("app", "http://localhost:3000/"),),
+        )
+    },
+)
+NAVIGATION = Policy(SETTINGS, TabRole("docs", TabType.NAVIGATION))
+SITE = Policy(SETTINGS, TabRole("docs", TabType.SITE_AGENT, "wiki"))
+DEVELOPER = Policy(SETTINGS, TabRole("docs", TabType.DEVELOPER_HOST, "app"))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "url", "matches"),
+    [
+        ("bank.example", "https://BANK.Example./x", True),
+        ("Bank.Example.", "https://bank.example:8443/", True),
+        ("bank.example", "https://good.example@bank.example/", True),
+        ("bank.example", "https://bank.example@good.example/", False),
+        ("bank.example", "https://bank.example\\@good.example/", True),
+        ("bank.example", " ht\ttps:bank%2Eexample", True),
+        ("bank.example", "https://ｂａｎｋ。example/", True),
+        ("bank.example", "https://www.bank.example/", False),
+        ("*.bank.example", "https://a.b.bank.example/", True),
+        ("*.bank.example", "https://bank.example/", True),
+        ("*.bank.example", "https://notbank.example/", False),
+        ("*.bank.example", "https://bank.example.good.example/", False),
+        ("bücher.example", "https://xn--bcher-kva.example/", True),
+        ("xn--bcher-kva.example", "https://BÜCHER.example/", True),
+        ("faß.example", "https://fass.example/", False),
+        ("127.0.0.1", "http://0x7f.1/", True),
+        ("127.0.0.1", "http://2130706433/", True),
+        ("127.0.0.1", "http://[::ffff:127.0.0.1]/", True),
+        ("[::1]:80", "http://[0:0::0001]/", True),
+        ("localhost:3000", "http://localhost:03000/", True),
+        ("localhost:3000", "http://localhost:3001/", False),
+        ("a.example:443", "https://a.example/", True),
+        ("a.example:443", "http://a.example/", False),
+        ("*", "http://anything.example/", True),
+    ],
+)
+def test_patterns(pattern, url, matches):
+    assert Policy(Settings(safety=Safety(allow=(pattern,)))).permits(url) is matches
+    assert Policy(Settings(safety=Safety(deny=(pattern,)))).permits(url) is not matches
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["", ".", ".a.example", "*a.example", "a.*", "a b", "a,b", "a/b", "u@a", "a:70000", "*.10.0.0.1", "::1"],
+)
+def test_a_pattern_that_would_not_do_what_it_says_is_an_error(pattern):
+    with pytest.raises(ValueError, match=r"takes|cannot|port"):
+        parse_pattern(pattern)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "javascript:alert(1)",
+        " JaVa\nScript:1",
+        "data:text/html,x",
+        "file:///etc/passwd",
+        "view-source:https://a.example/",
+        "blob:https://a.example/1",
+        "chrome://settings",
+        "about:settings",
+        "about:srcdoc",
+        "https://",
+        "https://a.example/\ud800",
+    ],
+)
+def test_only_the_web_is_reachable(url):
+    with pytest.raises(RefusedByPolicy, match="http"):
+        Policy(Settings()).check_url(url)
+
+
+@pytest.mark.parametrize(
+    ("url", "permitted_in"),
+    [
+        ("about:blank", "untyped navigation site developer"),
+        ("https://news.example/", "untyped navigation"),
+        ("https://ads.example/", "untyped"),
+        ("https://bank.example/", ""),
+        ("https://wiki.test/other", "untyped site"),
+        ("https://SSO.test.:443/", "untyped site"),
+        ("http://wiki.test/", "untyped"),
+        ("https://sub.wiki.test/", "untyped"),
+        ("http://localhost:3000/a", "untyped developer"),
+        ("http://localhost:3001/", "untyped"),
+    ],
+)
+def test_where_each_type_may_go(url, permitted_in):
+    policies = {"untyped": Policy(SETTINGS), "navigation": NAVIGATION, "site": SITE, "developer": DEVELOPER}
+    assert [name for name, policy in policies.items() if policy.permits(url)] == permitted_in.split()
+
+
+def test_a_refusal_names_its_rule():
+    assert '"*.bank.example" in Settings → Safety' in NAVIGATION.refusal("https://bank.example/")
+    assert 'allow list of the workbench "docs"' in NAVIGATION.refusal("https://a.test/")
+    assert "stays on http://localhost:3000" in DEVELOPER.refusal("https://a.test/")
+
+
+def test_a_frame_made_by_its_parent_is_the_parents():
+    for url in ("about:srcdoc", "about:blank", "", "data:text/html,x", "blob:https://wiki.test/1"):
+        assert SITE.permits_frame(url)
+    for url in ("blob:https://other.test/1", "https://other.test/", "chrome-extension://abc/x"):
+        assert not SITE.permits_frame(url)
+
+
+def test_a_tab_whose_entry_is_gone_loses_everything():
+    orphan = Policy(Settings(), DEVELOPER.role)
+    assert orphan.restricts
+    assert not orphan.raw_html
+    assert not orphan.may_type_secrets
+    assert "removed" in orphan.refusal("http://localhost:3000/")
+    assert not Policy(Settings(), NAVIGATION.role).permits("https://news.example/")
+
+
+def test_nothing_restricts_by_default():
+    assert not Policy(Settings()).restricts
+    assert not Policy(Settings(), TabRole("default", TabType.NAVIGATION)).restricts
+
+
+def test_the_javascript_switch_binds_developer_hosts_too():
+    DEVELOPER.check_tool("javascript")
+    switched_off = Settings(safety=Safety(javascript=False), workbenches=SETTINGS.workbenches)
+    with pytest.raises(RefusedByPolicy, match="switched javascript off"):
+        Policy(switched_off, DEVELOPER.role).check_tool("javascript")
+
+
+def test_normalize_url():
+    assert normalize_url("HTTP://Bücher.example:80/a/../b c") == "http://xn--bcher-kva.example/b%20c"
+    with pytest.raises(BadArguments, match="not a valid URL"):
+        normalize_url("http://a b/")
