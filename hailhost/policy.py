@@ -14,9 +14,9 @@ from attrs import frozen
 
 from hailhost.errors import RefusedByPolicy
 from hailhost.settings import Entry, Safety, Settings, Workbench
-from hailhost.urls import Origin, normalize_url, origin_of, parse_pattern, parse_url
+from hailhost.urls import HostPattern, Origin, normalize_url, origin_of, parse_pattern, parse_url
 
-__all__ = ["Policy", "TabRole", "TabType", "normalize_url"]
+__all__ = ["Policy", "Reach", "TabRole", "TabType", "normalize_url"]
 
 _ASK_THE_PERSON = "Only the person can change that, in HailBrowser's Settings."
 
@@ -32,6 +32,14 @@ class TabRole:
     workbench: str
     type: TabType
     entry: str | None = None
+
+
+@frozen
+class Reach:
+    """An origin is permitted if it matches one of `allow` and none of `deny`."""
+
+    allow: tuple[HostPattern, ...]
+    deny: tuple[HostPattern, ...]
 
 
 @frozen
@@ -72,6 +80,22 @@ class Policy:
         entry = self._entry
         urls = (entry.url, *entry.origins) if entry else ()
         return tuple(dict.fromkeys(filter(None, map(origin_of, urls))))
+
+    def reach(self) -> Reach:
+        """The host rules as two flat lists, for Chrome to apply where the host cannot be asked in time."""
+        allow, deny = [HostPattern(None)], list[HostPattern]()
+        workbench = self.workbench
+        lists: list[Safety | Workbench] = [self.settings.safety]
+        if self.role is not None and (self.is_pinned or workbench is None):
+            allow = [HostPattern(each.host, port=each.port, scheme=each.scheme) for each in self.origins]
+        elif workbench is not None:
+            lists.append(workbench)
+        for each in lists:
+            deny += map(parse_pattern, each.deny)
+            if each.allow:
+                overlaps = (parse_pattern(text).overlap(other) for text in each.allow for other in allow)
+                allow = list(filter(None, overlaps))
+        return Reach(tuple(allow), tuple(deny))
 
     def permits(self, url: str) -> bool:
         return self.refusal(url) is None

@@ -5,7 +5,7 @@ from functools import lru_cache
 from ipaddress import IPv6Address
 
 from ada_url import URL, HostType
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hailhost.errors import BadArguments
 
@@ -37,11 +37,23 @@ class HostPattern:
     host: str | None  # None stands for every host.
     subdomains: bool = False
     port: int | None = None
+    scheme: str | None = None
 
     def matches(self, origin: Origin) -> bool:
-        if self.port not in (None, origin.port):
-            return False
-        return self.host in (None, origin.host) or (self.subdomains and origin.host.endswith(f".{self.host}"))
+        is_open = self.port in (None, origin.port) and self.scheme in (None, origin.scheme)
+        return is_open and self._has_host(origin.host)
+
+    def overlap(self, other: "HostPattern") -> "HostPattern | None":
+        """The pattern that matches just what both do."""
+        wide, narrow = sorted((self, other), key=lambda each: (len(each.host or ""), not each.subdomains))
+        ports = {self.port, other.port} - {None}
+        schemes = {self.scheme, other.scheme} - {None}
+        if len(ports) > 1 or len(schemes) > 1 or not wide._has_host(narrow.host or ""):
+            return None
+        return evolve(narrow, port=next(iter(ports), None), scheme=next(iter(schemes), None))
+
+    def _has_host(self, host: str) -> bool:
+        return self.host in (None, host) or (self.subdomains and host.endswith(f".{self.host}"))
 
 
 def parse_url(url: str) -> URL | None:
