@@ -12,6 +12,7 @@ from hailhost.agent.models import client as client_module
 from hailhost.agent.models.chat import CallResult, Function, Image, Prompt, Request, answer_in, closed_object
 from hailhost.agent.models.client import ModelClient, Usage, model_for
 from hailhost.agent.models.failures import ModelFailed, Refusal
+from hailhost.agent.models.probe import probe
 from hailhost.settings import Models
 from tests.agent.model_server import KEY, Calls, Held, Raw, anthropic_reply, call, openai_reply
 
@@ -119,8 +120,7 @@ async def test_openai_schema_fallback_is_paid_for_once(client, model):
     "first", [error(400, "output_config: Extra inputs are not permitted"), "I pick one."]
 )
 async def test_anthropic_falls_back_to_a_forced_tool(client, model, first):
-    model.play(first, call("give_answer", n=2), call("give_answer", n=2))
-    await client.ask(model.model("anthropic"), CHOOSE)
+    model.play(first, call("give_answer", n=2))
     assert answer_in((await client.ask(model.model("anthropic"), CHOOSE)).text) == {"n": 2}
     assert model.seen[0].body["output_config"] == {"format": {"type": "json_schema", "schema": SCHEMA}}
     assert model.seen[1].body["tool_choice"] == {"type": "tool", "name": "give_answer"}
@@ -245,6 +245,15 @@ async def test_cancelling_ends_a_request_at_once(client, model):
         group.cancel_scope.cancel()
     assert (await client.ask(model.model(), HELLO)).text == "next"
     held.released.set()
+
+
+async def test_the_test_button_asks_for_what_the_slot_needs(model):
+    model.play(call("ready"), {"ready": "yes"}, "Ready!", "Ready!")
+    assert "called a tool" in await probe(model.model(), "normal", {})
+    assert "kept to a JSON schema" in await probe(model.model(), "decision", {})
+    for slot, says in (("normal", "called no tool"), ("text", "not with the JSON")):
+        with pytest.raises(ModelFailed, match=says):
+            await probe(model.model(), slot, {})
 
 
 def test_slots_fall_back_to_the_normal_model(model):

@@ -79,14 +79,11 @@ class ModelClient:
             reply = await self._negotiate(model, request)
         finally:
             self._usage.seconds += anyio.current_time() - started
-        self._usage.input_tokens += reply.input_tokens
-        self._usage.output_tokens += reply.output_tokens
         if reply.ending == "refused":
             said = f" ({reply.text[:200]})" if reply.text else ""
             raise ModelFailed(
                 f"{model.model} refused to answer{said}. Reword the goal, or change the model in {SETTINGS}."
             )
-        self._note_ignored_schema(model, request, reply)
         if reply.ending == "cut off":
             raise ModelFailed(
                 f"The reply of {model.model} was cut off at a token limit. Raise the server's context size, "
@@ -98,18 +95,16 @@ class ModelClient:
             )
         return reply
 
-    def _note_ignored_schema(self, model: Model, request: Request, reply: Reply) -> None:
-        """Anthropic-style servers that predate `output_config` drop it unsaid. Most honour a forced tool."""
-        abilities = self.abilities(model)
-        first_form = model.api == "anthropic" and abilities.schema_form == 0
-        if request.schema and first_form and answer_in(reply.text) is None:
-            self._learned[model] = evolve(abilities, schema_form=1)
-
     async def _negotiate(self, model: Model, request: Request) -> Reply:
         wire, abilities, pauses = _FORMATS[model.api], self.abilities(model), iter(RETRY_PAUSES)
         while True:
             outcome = await self._post(model, encode_json(wire.encode(request, model.model, abilities)))
             if isinstance(outcome, Reply):
+                self._usage.input_tokens += outcome.input_tokens
+                self._usage.output_tokens += outcome.output_tokens
+                if _dropped_schema(model, request, abilities, outcome):
+                    abilities = evolve(abilities, schema_form=1)
+                    continue
                 self._learned[model] = abilities
                 return outcome
             if simpler := outcome.simpler(request, abilities, len(wire.SCHEMA_FORMS)):
@@ -163,6 +158,12 @@ class ModelClient:
             # Importing httpx2 and loading certificates would hold up every tab.
             self._pools[loopback] = await anyio.to_thread.run_sync(_open_pool, loopback)
         return self._pools[loopback]
+
+
+def _dropped_schema(model: Model, request: Request, abilities: Abilities, reply: Reply) -> bool:
+    """Imitations of the Anthropic API, such as llama.cpp's, drop `output_config` without a word."""
+    sent = request.schema is not None and model.api == "anthropic" and abilities.schema_form == 0
+    return sent and reply.ending != "refused" and bool(reply.text) and answer_in(reply.text) is None
 
 
 def _open_pool(loopback: bool) -> "httpx2.AsyncClient":

@@ -1,0 +1,30 @@
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function byId(id, kind) {
+  const element = document.getElementById(id);
+  if (element instanceof kind) return element;
+  throw new Error(`The panel has no #${id}.`);
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+export function setText(id, text) {
+  const element = byId(id, HTMLElement);
+  // A screen reader says a live region again whenever it is written.
+  if (element.textContent !== text) element.textContent = text;
+  return element;
+}
+
+/**
+ * @param {string} id
+ * @param {unknown} shown
+ */
+export function show(id, shown) {
+  byId(id, HTMLElement).hidden = !shown;
+}
