@@ -25,7 +25,11 @@ class Home:
     @classmethod
     def current(cls) -> Self:
         chosen = os.environ.get(HOME_VARIABLE)
-        return cls.at(Path(chosen) if chosen else platformdirs.user_data_path("hailhost", appauthor=False))
+        return cls.at(Path(chosen)) if chosen else cls.default()
+
+    @classmethod
+    def default(cls) -> Self:
+        return cls.at(platformdirs.user_data_path("hailhost", appauthor=False))
 
     @property
     def settings(self) -> Path:

@@ -31,7 +31,12 @@ class Browser:
     data: Path
     program: Path | None = None
     also_reads: tuple[Path, ...] = ()
-    registry: str | None = None
+    # On Windows, every one of these browsers falls back on Chrome's key.
+    registry: str = r"Google\Chrome"
+
+    @classmethod
+    def on(cls, user_data_dir: Path) -> Self:
+        return cls(f"the browser on {user_data_dir}", user_data_dir)
 
     @property
     def present(self) -> bool:
@@ -65,10 +70,12 @@ class Computer:
             return self._folder("APPDATA", "AppData/Roaming")
         return self._folder("XDG_CONFIG_HOME", ".config")
 
+    def known_browsers(self) -> list[Browser]:
+        return [self._browser(row["name"], row[self.system]) for row in _table() if self.system in row]
+
     def browsers(self) -> list[Browser]:
         """Those that are present, best first."""
-        known = (self._browser(row["name"], row[self.system]) for row in _table() if self.system in row)
-        return [browser for browser in known if browser.present]
+        return [browser for browser in self.known_browsers() if browser.present]
 
     def obstacles(self) -> list[str]:
         """Explains each browser here that can never reach a host."""
@@ -84,10 +91,13 @@ class Computer:
             found.append(_WSL)
         return found
 
+    @property
     def no_browser(self) -> str:
-        return " ".join(
-            ["No usable browser was found.", *self.obstacles(), f"{_HOW_TO_GET_ONE[self.system]}."]
-        )
+        return " ".join(["No usable browser was found.", *self.obstacles()])
+
+    @property
+    def how_to_get_one(self) -> str:
+        return f"{_HOW_TO_GET_ONE[self.system]}."
 
     def _folder(self, variable: str, default: str) -> Path:
         return Path(self.environment.get(variable) or self.user / default)
@@ -100,7 +110,7 @@ class Computer:
             base / row["data"],
             next((path for path in programs if path.is_file() and not confinement(path)), None),
             tuple(base / folder for folder in row.get("also", ())),
-            row.get("registry"),
+            row.get("registry", ""),
         )
 
     def _places(self, program: str) -> list[Path]:
@@ -139,7 +149,7 @@ def find_browser(path: str | None) -> Path:
         for browser in computer.browsers():
             if browser.program:
                 return browser.program
-        raise SetupFailed(f"{computer.no_browser()} Or name one with --browser PATH.")
+        raise SetupFailed(f"{computer.no_browser} {computer.how_to_get_one} Or name one with --browser PATH.")
     named = Path(path).expanduser()
     if named.suffix == ".app":
         named = named / "Contents/MacOS" / named.stem

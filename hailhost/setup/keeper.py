@@ -9,13 +9,16 @@ Three locks in the run folder are all that it shares with the fronts, so any of 
 It writes one line to the front that started it: why the browser did not start, or an empty one.
 """
 
+import hashlib
 import os
+import shutil
 import sys
 import time
 from contextlib import suppress
 
 from hailhost.errors import SetupFailed
 from hailhost.paths import Home, bundled, ensure_private
+from hailhost.setup.launchers import LAUNCHED_HOST, REDIRECT_VARIABLE, launcher_path
 from hailhost.setup.piped_browser import PipedBrowser
 from hailhost.setup.register import register_in_profile
 from hailhost.wire.locks import FileLock
@@ -36,6 +39,8 @@ def keep(home: Home, command: list[str]) -> None:
         log = home.logs / BROWSER_LOG
         log.write_bytes(b"")
         register_in_profile(home, ensure_private(home.profile), launched=True)
+        os.environ[REDIRECT_VARIABLE] = str(launcher_path(home, LAUNCHED_HOST))
+        _forget_outdated_worker(home)
         with PipedBrowser(command, log) as browser:
             browser.call("Extensions.loadUnpacked", {"path": str(bundled("extension"))}, START_SECONDS)
             while not ready.try_acquire():
@@ -46,6 +51,18 @@ def keep(home: Home, command: list[str]) -> None:
                     pass
                 # Before the lease is free again, or a new front could join a browser that is closing.
                 ready.release()
+
+
+def _forget_outdated_worker(home: Home) -> None:
+    """Chrome runs its cached copy of the extension's worker even after the files have changed."""
+    digest = hashlib.sha256()
+    for path in sorted(bundled("extension").rglob("*.js*")):
+        digest.update(path.read_bytes())
+    stamp = home.profile / "hailbrowser-extension"
+    if not stamp.exists() or stamp.read_bytes() != digest.digest():
+        for cache in home.profile.glob("*/Service Worker"):
+            shutil.rmtree(cache)
+        stamp.write_bytes(digest.digest())
 
 
 def _report(failure: str) -> None:

@@ -101,11 +101,10 @@ def _spawn(command: list[str], its_input: int, its_output: int, log: int) -> sub
             stderr=log,
             startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
         )
-    else:
-        # The browser wants the pipes as descriptors 3 and 4, and Popen can place only 0 to 2.
-        return subprocess.Popen(
-            ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", *command, "about:blank"],
-            stdin=its_input,
-            stdout=its_output,
-            stderr=log,
-        )
+    # The browser wants the pipes as descriptors 3 and 4, and Popen can place only 0 to 2.
+    return subprocess.Popen(
+        ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", *command, "about:blank"],
+        stdin=its_input,
+        stdout=its_output,
+        stderr=log,
+    )

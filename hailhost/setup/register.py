@@ -1,28 +1,64 @@
-"""The launcher that a browser runs, and the manifest that tells it to."""
+"""The manifest that tells a browser which launcher to run, and the places where browsers look for it."""
 
 import json
-import shlex
 import sys
 from pathlib import Path
 
-from hailhost.paths import Home, bundled, write_atomically
+from hailhost.paths import Home, bundled
+from hailhost.setup.browsers import Browser
+from hailhost.setup.changes import File, Place, Plan, RegistryKey, apply
+from hailhost.setup.launchers import HOST, LAUNCHED_HOST, launcher_path, launcher_plan
 
 HOST_NAME = "com.hailbrowser.host"
 EXTENSION_ID = "lablhnmjidfkbbkgnhibgjbplclfkgnd"
-# Keeps the working folder and PYTHON* variables off sys.path. Unlike -I, it allows `pip install --user`.
-ISOLATION = ("-E", "-P")
+ORIGIN = f"chrome-extension://{EXTENSION_ID}/"
+_MANIFEST_NAME = f"{HOST_NAME}.json"
+
+
+def places_of(browser: Browser) -> list[Place]:
+    if sys.platform == "win32":
+        return [RegistryKey(rf"Software\{browser.registry}\NativeMessagingHosts\{HOST_NAME}")]
+    folders = (browser.data, *browser.also_reads)
+    return [File(folder / "NativeMessagingHosts" / _MANIFEST_NAME, 0o644) for folder in folders]
+
+
+def registration_plan(home: Home, browsers: list[Browser], launcher: str = HOST) -> Plan:
+    template = json.loads((bundled("manifests") / "host.json").read_bytes())
+    manifest = json.dumps(template | {"path": str(launcher_path(home, launcher))}, indent=2).encode() + b"\n"
+    plan = launcher_plan(home, launcher)
+    for place in (place for browser in browsers for place in places_of(browser)):
+        if isinstance(place, RegistryKey):
+            plan[File(home.bin / _MANIFEST_NAME)] = manifest
+            plan[place] = str(home.bin / _MANIFEST_NAME).encode()
+        else:
+            plan[place] = manifest
+    return plan
+
+
+def manifest_at(place: Place) -> File | None:
+    """A registry key holds the path of a manifest; any other place holds the manifest itself."""
+    if isinstance(place, File):
+        return place
+    path = place.read()
+    return File(Path(path.decode())) if path else None
+
+
+def launcher_at(place: Place) -> Path | None:
+    """The launcher that a browser would run for this registration."""
+    manifest = manifest_at(place)
+    try:
+        return Path(json.loads(manifest.read() or b"")["path"]) if manifest else None
+    except (ValueError, KeyError, TypeError):
+        return None
 
 
 def register_in_profile(home: Home, user_data_dir: Path, *, launched: bool) -> None:
     """Lets the browser that runs on `user_data_dir` start this installation's host."""
-    launcher = home.bin / ("launched-host" if launched else "host")
-    arguments = " ".join([*ISOLATION, "-m", "hailhost.host", *(["--launched"] if launched else [])])
-    script = (bundled("manifests") / "launcher.sh").read_text("utf-8")
-    script = script.format(
-        home=shlex.quote(str(home.root)), python=shlex.quote(sys.executable), arguments=arguments
-    )
-    write_atomically(launcher, script.encode(), 0o700)
-    manifest = json.loads((bundled("manifests") / "host.json").read_bytes()) | {"path": str(launcher)}
-    write_atomically(
-        user_data_dir / "NativeMessagingHosts" / f"{HOST_NAME}.json", json.dumps(manifest).encode()
-    )
+    browser = Browser.on(user_data_dir)
+    if launched and sys.platform == "win32":
+        # Any working registration will do, since its launcher follows the redirect. Leave it alone.
+        registered = launcher_at(places_of(browser)[0])
+        stand_in = {} if registered and registered.exists() else registration_plan(home, [browser])
+        apply(launcher_plan(home, LAUNCHED_HOST) | stand_in)
+    else:
+        apply(registration_plan(home, [browser], LAUNCHED_HOST if launched else HOST))

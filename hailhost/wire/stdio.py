@@ -24,8 +24,7 @@ def claim_stdio() -> ByteStream:
         from hailhost.wire.threaded_stream import ThreadedStream
 
         return ThreadedStream(source, sink)
-    else:
-        return _DescriptorStream(source, sink)
+    return _DescriptorStream(source, sink)
 
 
 class _DescriptorStream(ByteStream):

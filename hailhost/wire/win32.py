@@ -48,6 +48,12 @@ def unlock(descriptor: int) -> None:
     _require(_kernel.UnlockFileEx(_handle(descriptor), 0, 1, 0, ctypes.byref(_Overlapped())))
 
 
+def short_path(path: str) -> str:
+    """The 8.3 spelling, where the volume keeps one."""
+    spelling = ctypes.create_unicode_buffer(32768)
+    return spelling.value if _kernel.GetShortPathNameW(path, spelling, len(spelling)) else path
+
+
 def user_sid() -> str:
     token = wintypes.HANDLE()
     process = wintypes.HANDLE(_kernel.GetCurrentProcess())

@@ -1,0 +1,165 @@
+"""What `hailhost install` and `hailhost uninstall` change. Both yield the lines to show."""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import platformdirs
+
+from hailhost import __version__
+from hailhost.errors import SetupFailed
+from hailhost.paths import Home, bundled
+from hailhost.setup import changes
+from hailhost.setup.browsers import Browser, Computer
+from hailhost.setup.changes import File, Plan
+from hailhost.setup.clients import CLIENT_NAMES, Client, client_named, json_snippet
+from hailhost.setup.launchers import (
+    CLI,
+    FRONT,
+    is_launcher_of,
+    launcher_command,
+    launcher_path,
+    launcher_plan,
+)
+from hailhost.setup.receipt import Receipt
+from hailhost.setup.register import launcher_at, places_of, registration_plan
+
+_ENVIRONMENTS = "envs"  # Where install.py puts the package.
+
+
+def install(
+    home: Home, computer: Computer, *, user_data_dirs: Sequence[Path], clients: Sequence[str], dry_run: bool
+) -> Iterator[str]:
+    receipt = Receipt.of(home)
+    receipt.user_data_dirs = {folder for folder in receipt.user_data_dirs if Path(folder).is_dir()}
+    receipt.user_data_dirs |= {str(folder.expanduser().absolute()) for folder in user_data_dirs}
+    browsers = computer.browsers() + receipt.custom_browsers()
+    extension = extension_plan(home)
+    upgraded = bool(extension) and home.extension.exists()
+    plan = extension | _commands_plan(home, computer) | registration_plan(home, browsers)
+    receipt.created_folders |= set(map(str, changes.missing_folders(plan)))
+    plan = changes.outstanding(plan | receipt.plan(home))
+    if dry_run:
+        yield from _listed(plan)
+    else:
+        changes.apply(plan)
+        yield f"HailBrowser {__version__} is installed in {home.root}"
+        yield from _next_steps(home, computer, browsers, upgraded=upgraded)
+    yield from _warnings(computer, browsers)
+
+    failures = []
+    for name in clients:
+        try:
+            added, message = _client(name, home, computer).add(dry_run=dry_run)
+        except SetupFailed as failure:
+            failures.append(str(failure))
+            continue
+        if added and not dry_run:
+            receipt.clients.add(name)
+            changes.apply(receipt.plan(home))
+        yield message
+    if failures:
+        raise SetupFailed("\n".join(failures))
+
+
+def uninstall(home: Home, computer: Computer, *, dry_run: bool) -> Iterator[str]:
+    receipt = Receipt.of(home)
+    browsers = [*computer.known_browsers(), *receipt.custom_browsers(), Browser.on(home.profile)]
+    # A registration that another home has taken over since is no longer ours.
+    plan: Plan = {
+        place: None
+        for browser in browsers
+        for place in places_of(browser)
+        if (launcher := launcher_at(place)) and launcher.parent == home.bin
+    }
+    plan |= {File(path, 0o700): None for path in _on_path(home, computer) if is_launcher_of(home, path)}
+    plan |= {File(path, 0o700): None for path in _files_in(home.bin)}
+    plan |= {File(path): None for path in _files_in(home.extension)}
+    plan = changes.outstanding(plan | {Receipt.file(home): None})
+    environments = sorted(config.parent for config in (home.root / _ENVIRONMENTS).glob("*/pyvenv.cfg"))
+    if dry_run:
+        yield from _listed(plan)
+        yield from (f"Would remove {folder}" for folder in environments)
+    else:
+        changes.apply(plan)
+    for name in sorted(receipt.clients.intersection(CLIENT_NAMES)):
+        try:
+            yield _client(name, home, computer).remove(dry_run=dry_run)
+        except SetupFailed as failure:
+            yield str(failure)
+    if dry_run:
+        return
+    for folder in environments:
+        shutil.rmtree(folder, ignore_errors=True)
+        if folder.exists():
+            yield f"{folder} is in use. Delete it once the browser and your MCP clients are closed."
+    ours = [home.bin, home.root / _ENVIRONMENTS, home.extension, *home.extension.rglob("*")]
+    changes.remove_empty([*ours, *map(Path, receipt.created_folders)])
+    yield "HailBrowser is uninstalled. Remove its extension at chrome://extensions."
+    if home.root.exists():
+        yield f"Your settings, files, logs and launched profile stay in {home.root}"
+
+
+def extension_plan(home: Home) -> Plan:
+    """What differs between the installed copy of the extension and this version's."""
+    source = bundled("extension")
+    plan: Plan = {File(path): None for path in _files_in(home.extension)}
+    plan |= {File(home.extension / path.relative_to(source)): path.read_bytes() for path in _files_in(source)}
+    return changes.outstanding(plan)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.name != ".DS_Store")
+
+
+def _commands_plan(home: Home, computer: Computer) -> Plan:
+    plan = launcher_plan(home, CLI) | launcher_plan(home, FRONT)
+    for path in _on_path(home, computer):
+        # pipx and uv put their own there.
+        if is_launcher_of(home, path) or not (path.exists() or path.is_symlink()):
+            plan |= launcher_plan(home, path.name, path)
+    return plan
+
+
+def _on_path(home: Home, computer: Computer) -> list[Path]:
+    """A home of the person's choosing keeps everything to itself."""
+    if computer.system == "win32" or home != Home.default():
+        return []
+    return [computer.user / ".local/bin" / name for name in (CLI, FRONT)]
+
+
+def _client(name: str, home: Home, computer: Computer) -> Client:
+    return client_named(name, launcher_command(launcher_path(home, FRONT)), computer)
+
+
+def _listed(plan: Plan) -> list[str]:
+    return [f"Would {change}" for change in changes.describe(plan)] or ["No file would change."]
+
+
+def _next_steps(home: Home, computer: Computer, browsers: list[Browser], *, upgraded: bool) -> Iterator[str]:
+    if browsers:
+        yield f"Registered with: {', '.join(browser.name for browser in browsers)}"
+    yield ""
+    if upgraded:
+        yield "1. The extension has changed. Press its Reload button at chrome://extensions. Its folder is:"
+    else:
+        yield '1. At chrome://extensions, turn on Developer mode, press "Load unpacked" and choose:'
+    yield f"     {home.extension}"
+    yield f"2. Give your MCP client this entry, or install with --client {'|'.join(CLIENT_NAMES)}:"
+    yield f"     {json_snippet(launcher_command(launcher_path(home, FRONT)))}"
+    yield "3. Check it all with `hailhost doctor`."
+    if not shutil.which(CLI, path=computer.environment.get("PATH", "")):
+        yield f"   That command is not on your PATH. It is {launcher_path(home, CLI)}"
+    yield ""
+
+
+def _warnings(computer: Computer, browsers: list[Browser]) -> Iterator[str]:
+    if browsers:
+        yield from computer.obstacles()
+    else:
+        yield f"{computer.no_browser} {computer.how_to_get_one} Then run `hailhost install`."
+    if bundled("extension").parent.name != "bundled":
+        yield f"This runs from the checkout {bundled('extension').parent}, which must stay where it is."
+    elif Path(sys.prefix).is_relative_to(platformdirs.user_cache_path()):
+        yield "This runs from a cache that may be emptied. Use `pipx install` or `uv tool install` instead."

@@ -1,0 +1,93 @@
+"""Scripts at stable paths that run this installation's Python, for browsers, MCP clients and people."""
+
+import os
+import shlex
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from hailhost.paths import HOME_VARIABLE, Home, bundled
+from hailhost.setup.changes import File, Plan
+
+# Keeps the working folder and PYTHON* variables off sys.path. Unlike -I, it allows `pip install --user`.
+ISOLATION = ("-E", "-P")
+# Windows has one registration for all user data folders, so a launched browser names its own launcher.
+REDIRECT_VARIABLE = "HAILHOST_LAUNCHER"
+
+HOST, LAUNCHED_HOST, FRONT, CLI = "host", "launched-host", "hailbrowser-mcp", "hailhost"
+_RUNS = {
+    HOST: "hailhost.host",
+    LAUNCHED_HOST: "hailhost.host --launched",
+    FRONT: "hailhost.front",
+    CLI: "hailhost.cli",
+}
+
+
+def launcher_path(home: Home, name: str) -> Path:
+    return home.bin / (f"{name}.bat" if sys.platform == "win32" else name)
+
+
+def launcher_command(launcher: Path) -> list[str]:
+    """Most MCP clients cannot start a .bat directly. `call` keeps cmd from stripping the path's quotes."""
+    return ["cmd", "/d", "/c", "call", str(launcher)] if sys.platform == "win32" else [str(launcher)]
+
+
+def launcher_plan(home: Home, name: str, path: Path | None = None) -> Plan:
+    """A host's home is fixed. A command takes arguments, and yields to HAILHOST_HOME."""
+    script = _batch_file(home, name) if sys.platform == "win32" else _shell_script(home, name)
+    return {File(path or launcher_path(home, name), 0o700): script}
+
+
+def is_launcher_of(home: Home, path: Path) -> bool:
+    script = b"" if path.is_symlink() else File(path).read() or b""
+    return b"Written by HailBrowser" in script and os.fsencode(shlex.quote(str(home.root))) in script
+
+
+def _arguments(name: str, passed_on: str) -> str:
+    return " ".join([*ISOLATION, "-m", _RUNS[name], *([passed_on] if name in (FRONT, CLI) else [])])
+
+
+def _shell_script(home: Home, name: str) -> bytes:
+    root = shlex.quote(str(home.root))
+    return os.fsencode(
+        _template("launcher.sh").format(
+            home=f"${{{HOME_VARIABLE}:-{root}}}" if name in (FRONT, CLI) else root,
+            python=shlex.quote(sys.executable),
+            arguments=_arguments(name, '"$@"'),
+        )
+    )
+
+
+def _batch_file(home: Home, name: str) -> bytes:
+    python = _batch_path(home, Path(sys.executable))
+    set_home = f'for %%H in ("%~dp0..") do set "{HOME_VARIABLE}=%%~fH"'
+    preamble = [f"if not defined {HOME_VARIABLE} {set_home}" if name in (FRONT, CLI) else set_home]
+    if name == HOST:
+        preamble.insert(0, f'if defined {REDIRECT_VARIABLE} "%{REDIRECT_VARIABLE}%"')
+    if not python.isascii():
+        # chcp would swallow the first message unless its input is closed.
+        preamble.append(r'"%SystemRoot%\System32\chcp.com" 65001 <nul >nul')
+    script = _template("launcher.bat").format(
+        preamble="\n".join(preamble), python=python, arguments=_arguments(name, "%*")
+    )
+    return script.replace("\n", "\r\n").encode()
+
+
+def _batch_path(home: Home, path: Path) -> str:
+    """cmd reads scripts in a legacy code page, so an ASCII spelling is best.
+
+    A path from the script's own folder skips the user's name, and 8.3 names are usually ASCII.
+    """
+    spellings = [("", str(path))]
+    with suppress(ValueError):  # On another drive.
+        spellings.append(("%~dp0", os.path.relpath(path, home.bin)))
+    if sys.platform == "win32":
+        from hailhost.wire.win32 import short_path
+
+        spellings.append(("", short_path(str(path))))
+    start, rest = next((spelling for spelling in spellings if spelling[1].isascii()), spellings[0])
+    return start + rest.replace("%", "%%")
+
+
+def _template(name: str) -> str:
+    return (bundled("manifests") / name).read_text("utf-8")

@@ -1,0 +1,87 @@
+"""`--client`. The clients' own commands are stand-ins that record their arguments."""
+
+import json
+import tomllib
+
+import pytest
+
+OTHERS = {"theme": "夜", "mcpServers": {"other": {"command": "other"}}}
+
+
+@pytest.fixture
+def front(person):
+    return str(person.home.bin / "hailbrowser-mcp")
+
+
+@pytest.fixture
+def cursor(person):
+    path = person.folder / ".cursor/mcp.json"
+    path.parent.mkdir()
+    return path
+
+
+def recorded(person, name):
+    return (person.folder / f"{name}.args").read_text().splitlines()
+
+
+def test_a_json_file_keeps_the_rest_and_gets_a_backup(person, front, cursor):
+    original = b"\xef\xbb\xbf" + json.dumps(OTHERS).encode()
+    dotfile = person.folder / "dotfile.json"
+    dotfile.write_bytes(original)
+    cursor.symlink_to(dotfile)
+    person.hailhost("install")
+    person.hailhost("install", "--client", "cursor", "--dry-run")
+    assert cursor.read_bytes() == original
+
+    for _ in range(2):
+        person.hailhost("install", "--client", "cursor", "--client", "claude-desktop")
+    entry = {"hailbrowser": {"command": front, "args": []}}
+    assert json.loads(dotfile.read_bytes()) == OTHERS | {"mcpServers": OTHERS["mcpServers"] | entry}
+    assert [path.read_bytes() for path in cursor.parent.glob("*.bak*")] == [original]
+    desktop = person.config / "Claude/claude_desktop_config.json"
+    assert json.loads(desktop.read_bytes()) == {"mcpServers": entry}
+
+    person.hailhost("uninstall")
+    assert json.loads(dotfile.read_bytes()) == OTHERS
+    assert cursor.with_name("mcp.json.bak").read_bytes() == original
+
+
+def test_flags_that_the_person_added_to_the_entry_stay(person, front, cursor):
+    text = json.dumps({"mcpServers": {"hailbrowser": {"command": front, "args": ["--profile", "work"]}}})
+    cursor.write_text(text)
+    person.hailhost("install", "--client", "cursor")
+    assert cursor.read_text() == text
+
+
+@pytest.mark.parametrize("text", ['{"mcpServers": {} // mine\n}', '{"mcpServers": []}'])
+def test_a_file_that_is_not_plain_json_is_left_alone(person, cursor, text):
+    cursor.write_text(text)
+    said = person.hailhost("install", "--client", "cursor", "--client", "claude-desktop", status=1)
+    assert f"add this to {cursor}" in said
+    assert [path.read_text() for path in cursor.parent.iterdir()] == [text]
+    assert (person.config / "Claude/claude_desktop_config.json").exists()
+
+
+def test_a_client_with_a_command_is_asked_through_it(person, front):
+    for name in ("claude", "code", "codex", "gemini"):
+        person.add_program(name, f'printf "%s\\n" "$@" > "$HOME/{name}.args"')
+    person.hailhost("install", *(f"--client={name}" for name in ("claude-code", "vscode", "codex", "gemini")))
+    assert recorded(person, "claude") == ["mcp", "add", "--scope", "user", "hailbrowser", "--", front]
+    assert recorded(person, "codex") == ["mcp", "add", "hailbrowser", "--", front]
+    assert recorded(person, "gemini") == ["mcp", "add", "--scope", "user", "hailbrowser", front]
+    flag, entry = recorded(person, "code")
+    assert (flag, json.loads(entry)) == ("--add-mcp", {"name": "hailbrowser", "command": front, "args": []})
+
+    assert 'VS Code: delete the entry "hailbrowser"' in person.hailhost("uninstall")
+    assert recorded(person, "claude") == ["mcp", "remove", "--scope", "user", "hailbrowser"]
+    assert recorded(person, "codex") == ["mcp", "remove", "hailbrowser"]
+
+
+def test_a_missing_or_failing_command_gives_the_snippet_and_its_place(person, front):
+    person.add_program("gemini", "echo 'not logged in' >&2; exit 3")
+    said = person.hailhost("install", "--client", "codex", "--client", "gemini", status=1)
+    snippet = said.partition(f"add this to {person.folder}/.codex/config.toml:\n")[2].partition("Error:")[0]
+    assert tomllib.loads(snippet) == {"mcp_servers": {"hailbrowser": {"command": front, "args": []}}}
+    assert "not logged in" in said
+    assert f"add this to {person.folder}/.gemini/settings.json" in said
+    assert [path.name for path in person.folder.iterdir()] == [".local"]

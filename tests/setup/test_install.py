@@ -1,0 +1,124 @@
+"""`hailhost install` and `hailhost uninstall`, judged by the files in a scratch account."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from hailhost import __version__
+from tests.setup.person import CHECKOUT, MANIFEST
+
+
+@pytest.fixture(autouse=True)
+def two_browsers(person):
+    person.add_program("chromium")
+    (person.config / "vivaldi").mkdir(parents=True)
+    (person.config / "vivaldi/Local State").write_text("{}")
+
+
+def test_install_registers_with_the_browsers_that_are_here_and_twice_is_harmless(person):
+    said = person.hailhost("install", "--user-data-dir", "custom")
+    manifests = sorted(person.folder.rglob(MANIFEST))
+    assert manifests == [
+        person.folder / name / MANIFEST for name in (".config/chromium", ".config/vivaldi", "custom")
+    ]
+    for manifest in manifests:
+        assert json.loads(manifest.read_text())["path"] == str(person.home.bin / "host")
+    assert (person.home.extension / "manifest.json").read_bytes() == (
+        CHECKOUT / "extension/manifest.json"
+    ).read_bytes()
+    assert person.home.root.stat().st_mode & 0o777 == 0o700
+    assert str(person.home.extension) in said
+    entry = json.loads(next(line for line in said.splitlines() if "mcpServers" in line))["mcpServers"][
+        "hailbrowser"
+    ]
+    # A package in the working folder must not stand in for ours.
+    (person.folder / "click.py").write_text("raise SystemExit('hijacked')")
+    assert __version__ in person.run(entry["command"], *entry["args"], "--version")
+
+    before = person.everything()
+    person.run(person.folder / ".local/bin/hailhost", "install")
+    assert person.everything() == before
+
+
+def test_a_dry_run_lists_exactly_what_the_real_run_changes(person):
+    def files():
+        return {person.folder / name for name, content in person.everything().items() if content is not None}
+
+    for command, verb in (("install", "Would write "), ("uninstall", "Would remove ")):
+        untouched, before = person.everything(), files()
+        lines = person.hailhost(command, "--dry-run").splitlines()
+        assert person.everything() == untouched
+        person.hailhost(command)
+        assert (
+            {Path(line.removeprefix(verb)) for line in lines if line.startswith(verb)}
+            == files() ^ before
+            != set()
+        )
+
+
+def test_uninstall_leaves_the_account_as_it_was_but_for_the_settings(person):
+    neighbour = person.config / "vivaldi/NativeMessagingHosts/org.other.json"
+    neighbour.parent.mkdir()
+    neighbour.write_text("{}")
+    person.home.root.mkdir(parents=True)
+    person.home.settings.write_text('{"version": 1}')
+    before = person.everything()
+    person.hailhost("install", "--user-data-dir", "deep/custom")
+    assert "Your settings" in person.hailhost("uninstall")
+    assert person.everything() == before
+
+
+def test_uninstall_spares_what_another_installation_owns(person, tmp_path):
+    by_pipx = person.folder / ".local/bin/hailhost"
+    by_pipx.parent.mkdir(parents=True)
+    by_pipx.symlink_to(person.add_program("real-hailhost", "echo pipx"))
+    person.hailhost("install")
+    person.hailhost("install", env={"HAILHOST_HOME": str(tmp_path / "second")})
+    person.hailhost("uninstall")
+    assert json.loads((person.config / "chromium" / MANIFEST).read_text())["path"] == str(
+        tmp_path / "second/bin/host"
+    )
+    assert list(by_pipx.parent.iterdir()) == [by_pipx]
+    assert person.run(by_pipx) == "pipx\n"
+
+
+def test_an_upgrade_replaces_the_extension_in_place_and_says_to_reload_it(person):
+    assert "Reload" not in person.hailhost("install")
+    current = person.everything()
+    (person.home.extension / "manifest.json").write_text('{"version": "0.0.1"}')
+    (person.home.extension / "dropped.js").write_text("")
+    assert "Press its Reload button" in person.hailhost("install")
+    assert person.everything() == current
+
+
+def test_a_read_only_folder_is_named_and_the_old_installation_stays_whole(person):
+    person.hailhost("install")
+    (person.home.extension / "manifest.json").write_text('{"version": "0.0.1"}')
+    (person.home.extension / "dropped.js").write_text("")
+    (person.home.bin / "host").write_text("#!/bin/sh\nexec older-python\n")
+    (person.folder / "locked").mkdir(mode=0o555)
+    before = person.everything()
+    said = person.hailhost("install", "--user-data-dir", "fine", "--user-data-dir", "locked", status=1)
+    assert f"Cannot change {person.folder / 'locked' / MANIFEST}: Permission denied" in said
+    assert person.everything() == before
+
+
+def test_with_no_browser_install_and_demo_say_what_to_get(person):
+    (person.programs / "chromium").unlink()
+    (person.config / "vivaldi/Local State").unlink()
+    assert "sudo apt install chromium" in person.hailhost("install")
+    assert "sudo apt install chromium" in person.hailhost("demo", status=1)
+
+
+def test_help_lists_every_command(person):
+    commands = person.hailhost("--help").partition("Commands:\n")[2].splitlines()
+    assert [line.split()[0] for line in commands] == [
+        "install",
+        "uninstall",
+        "doctor",
+        "demo",
+        "call",
+        "run",
+        "log",
+    ]

@@ -1,0 +1,108 @@
+"""The registry and the .bat launchers. These write under HKEY_CURRENT_USER, and put back what was there."""
+
+import json
+import os
+import subprocess
+import sys
+import winreg
+from pathlib import Path
+
+import pytest
+
+from hailhost import __version__
+from hailhost.paths import Home
+from hailhost.setup.changes import RegistryKey, apply
+from hailhost.setup.launchers import HOST, LAUNCHED_HOST, launcher_plan
+from hailhost.setup.register import register_in_profile
+
+VENDORS = (r"Google\Chrome", "Chromium", r"Microsoft\Edge")
+KEYS = {vendor: rf"Software\{vendor}\NativeMessagingHosts\com.hailbrowser.host" for vendor in VENDORS}
+
+
+@pytest.fixture(autouse=True)
+def empty_registry():
+    before = {key: key.read() for key in map(RegistryKey, KEYS.values())}
+    apply(dict.fromkeys(before))
+    yield
+    apply(before)
+
+
+@pytest.fixture
+def account(tmp_path):
+    local = tmp_path / "山田 太郎/AppData/Local"
+    for folder in ("Microsoft/Edge/User Data", "Vivaldi/User Data"):
+        (local / folder).mkdir(parents=True)
+        (local / folder / "Local State").write_text("{}")
+    return local
+
+
+def hailhost(account, *arguments):
+    env = os.environ | {
+        "LOCALAPPDATA": str(account),
+        "HAILHOST_HOME": str(account / "hailhost"),
+        "PYTHONUTF8": "1",
+    }
+    command = [sys.executable, "-m", "hailhost.cli", *arguments]
+    return subprocess.run(command, env=env, capture_output=True, check=True, encoding="utf-8").stdout
+
+
+def registered():
+    found = {}
+    for vendor, key in KEYS.items():
+        try:
+            manifest = Path(winreg.QueryValue(winreg.HKEY_CURRENT_USER, key))
+        except FileNotFoundError:
+            continue
+        found[vendor] = json.loads(manifest.read_bytes())["path"]
+    return found
+
+
+def test_install_writes_the_keys_of_the_browsers_here_and_uninstall_removes_them(account):
+    assert rf"Would write HKCU\{KEYS[VENDORS[2]]}" in hailhost(account, "install", "--dry-run")
+    assert registered() == {}
+    said = hailhost(account, "install")
+    launcher = str(account / "hailhost/bin/host.bat")
+    assert registered() == {r"Google\Chrome": launcher, r"Microsoft\Edge": launcher}
+    entry = json.loads(next(line for line in said.splitlines() if "mcpServers" in line))["mcpServers"][
+        "hailbrowser"
+    ]
+    assert __version__.encode() in subprocess.check_output([entry["command"], *entry["args"], "--version"])
+    hailhost(account, "uninstall")
+    assert registered() == {}
+    assert not (account / "hailhost").exists()
+
+
+def test_a_launched_browser_leaves_the_persons_registration_alone(account, tmp_path):
+    hailhost(account, "install")
+    before = registered()
+    register_in_profile(Home.at(tmp_path / "other"), tmp_path / "profile", launched=True)
+    assert registered() == before
+
+
+@pytest.mark.parametrize("redirected", [False, True])
+@pytest.mark.parametrize("python_folder", ["hailhost/envs/1", "道具"])
+def test_the_launcher_passes_on_its_home_and_every_byte(account, monkeypatch, python_folder, redirected):
+    """The environment holds a stand-in for the host, which tells how it was started and then echoes."""
+    environment = account / python_folder
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
+    package = environment / "Lib/site-packages/hailhost"
+    package.mkdir()
+    (package / "host.py").write_text(
+        "import json, os, sys\n"
+        "told = json.dumps([os.environ['HAILHOST_HOME'], sys.argv[1:]]).encode()\n"
+        "sys.stdout.buffer.write(told + b'|' + sys.stdin.buffer.read())\n"
+    )
+    monkeypatch.setattr(sys, "executable", str(environment / "Scripts/python.exe"))
+    home, other = Home.at(account / "hailhost"), Home.at(account / "other")
+    apply(launcher_plan(home, HOST) | launcher_plan(other, LAUNCHED_HOST))
+    env = {"SYSTEMROOT": os.environ["SYSTEMROOT"], "PATH": ""}
+    if redirected:
+        env["HAILHOST_LAUNCHER"] = str(other.bin / "launched-host.bat")
+    line = f'"{home.bin / "host.bat"}" chrome-extension://x/ --parent-window=0'
+    as_chrome_does = f'"{os.environ["COMSPEC"]}" /d /s /c "{line}"'
+    output = subprocess.run(
+        as_chrome_does, input=b"\n\r\n\x1a\0", env=env, capture_output=True, check=True
+    ).stdout
+    told, _, echo = output.partition(b"|")
+    assert json.loads(told) == ([str(other.root), ["--launched"]] if redirected else [str(home.root), []])
+    assert echo == b"\n\r\n\x1a\0"
