@@ -1,0 +1,72 @@
+/** Runs the host's `chrome.*` calls and passes Chrome's events on. */
+
+import { noteCommand, noteDetached } from "./focus.js";
+
+const EVENTS = [
+  "debugger.onDetach",
+  "downloads.onChanged",
+  "downloads.onCreated",
+  "tabs.onCreated",
+  "tabs.onRemoved",
+  "tabs.onReplaced",
+  "webNavigation.onCreatedNavigationTarget",
+];
+
+/** @type {Set<string>} The CDP events that the host listens to; the rest would only cost time. */
+const wanted = new Set();
+
+/** The relay's own calls, beside Chrome's. */
+const relay = {
+  /** @param {string[]} methods */
+  listen(methods) {
+    for (const method of methods) wanted.add(method);
+  },
+};
+
+/**
+ * @param {string} path Such as `storage.session.get`.
+ * @returns {[any, string]} The object that holds the last name, and that name.
+ */
+function lookUp(path) {
+  const names = path.split(".");
+  const last = /** @type {string} */ (names.pop());
+  /** @type {any} */
+  const root = names[0] === "relay" ? { relay } : chrome;
+  return [names.reduce((holder, name) => holder[name], root), last];
+}
+
+/**
+ * @param {{id: number, method: string, args: any[]}} call
+ * @param {(message: object) => void} send
+ */
+export async function runCall({ id, method, args }, send) {
+  try {
+    if (method === "debugger.sendCommand") noteCommand(args[0].tabId, args[1], args[2]);
+    if (method === "debugger.detach") noteDetached(args[0].tabId);
+    const [holder, name] = lookUp(method);
+    send({ id, result: await holder[name](...args) });
+  } catch (error) {
+    send({ id, error: error instanceof Error ? error.message : String(error) });
+  }
+}
+
+/** @param {(message: object) => void} send */
+export function forwardEvents(send) {
+  for (const event of EVENTS) {
+    const [holder, name] = lookUp(event);
+    holder[name].addListener((/** @type {any[]} */ ...args) => send({ event, args }));
+  }
+  chrome.debugger.onEvent.addListener((source, method, params) => {
+    if (wanted.has(method)) send({ event: "debugger.onEvent", args: [source, method, params] });
+  });
+  chrome.debugger.onDetach.addListener(({ tabId }) => tabId && noteDetached(tabId));
+}
+
+/** With the host gone nobody would answer paused requests, so its tabs are let go. */
+export async function detachAll() {
+  for (const { attached, tabId } of await chrome.debugger.getTargets()) {
+    if (!attached || tabId === undefined) continue;
+    noteDetached(tabId);
+    await chrome.debugger.detach({ tabId }).catch(() => {}); // It may be another debugger's tab.
+  }
+}

@@ -1,0 +1,92 @@
+/** The service worker: joins the native port, Chrome's APIs and the extension's own pages. */
+
+import { diagnose } from "../shared/diagnosis.js";
+import { detachAll, forwardEvents, runCall } from "./calls.js";
+import { watchFocus } from "./focus.js";
+import { HostPort } from "./port.js";
+
+/** Goes up when the host and the relay can no longer work with an older one of the other. */
+const PROTOCOL = 1;
+
+/** @type {import("../shared/host.js").Status} */
+let status = { connected: false, reason: "" };
+let refusal = "";
+let lastAsk = 0;
+/** @type {Map<number, (reply: object) => void>} */
+const asks = new Map();
+let released = detachAll();
+
+/**
+ * @param {string} topic
+ * @param {unknown} data
+ */
+function push(topic, data) {
+  chrome.runtime.sendMessage({ push: topic, data }).catch(() => {}); // No page is open.
+}
+
+/** @param {import("../shared/host.js").Status} next */
+function showStatus(next) {
+  status = next;
+  const title = next.connected ? "connected" : `not connected. ${diagnose(next).problem}`;
+  chrome.action.setBadgeText({ text: next.connected ? "on" : "off" });
+  chrome.action.setBadgeBackgroundColor({ color: next.connected ? "#16794c" : "#b3261e" });
+  chrome.action.setTitle({ title: `HailBrowser: ${title}` });
+  push("status", next);
+}
+
+const port = new HostPort({
+  async opened(send) {
+    await released;
+    send({
+      hello: { protocol: PROTOCOL, version: chrome.runtime.getManifest().version, id: chrome.runtime.id },
+    });
+  },
+  received(message, send) {
+    if ("method" in message) {
+      runCall(message, send);
+    } else if ("answer" in message) {
+      asks.get(message.answer)?.(message);
+      asks.delete(message.answer);
+    } else if ("push" in message) {
+      push(message.push, message.data);
+    } else if ("refused" in message) {
+      refusal = message.refused;
+    } else if ("ready" in message) {
+      port.resetBackOff();
+      showStatus({ connected: true, reason: "" });
+    }
+  },
+  closed(reason) {
+    released = detachAll();
+    for (const respond of asks.values()) respond({ error: "The host stopped before it answered." });
+    asks.clear();
+    showStatus({ connected: false, reason: refusal || reason });
+    refusal = "";
+  },
+});
+
+chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  // Content scripts share a process with web pages; only the extension's own pages may ask.
+  if (sender.origin !== location.origin) return false;
+  if ("status" in message) {
+    port.connect();
+    respond(status);
+  } else if ("ask" in message && !status.connected) {
+    respond({ error: `Not connected to the host. ${diagnose(status).fix}` });
+  } else if ("ask" in message) {
+    asks.set(++lastAsk, respond);
+    port.send({ ask: lastAsk, method: message.ask, params: message.params });
+    return true;
+  }
+  return false;
+});
+
+forwardEvents((message) => status.connected && port.send(message));
+watchFocus();
+chrome.sidePanel?.setPanelBehavior({ openPanelOnActionClick: true });
+// Without a port Chrome stops the worker, timers and all; these start it again.
+chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
+chrome.alarms.onAlarm.addListener(() => port.connect());
+chrome.runtime.onStartup.addListener(() => port.connect());
+showStatus(status);
+port.connect();

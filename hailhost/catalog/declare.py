@@ -1,0 +1,77 @@
+"""How a tool is declared: an attrs class whose fields are its parameters."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal, NewType, TypeVar, dataclass_transform
+
+import attrs
+
+Ref = NewType("Ref", int)
+Url = NewType("Url", str)
+Modifier = Literal["alt", "ctrl", "meta", "shift"]
+ToolSet = Literal["default", "workbench"]
+
+TOOLS: dict[str, type["Tool"]] = {}
+
+
+class Tool:
+    """A subclass's docstring is its description for models; an instance is one call's arguments."""
+
+    name: ClassVar[str]
+    sets: ClassVar[tuple[ToolSet, ...]]
+    read_only: ClassVar[bool]
+
+    @classmethod
+    def description(cls) -> str:
+        return " ".join((inspect.getdoc(cls) or "").split())
+
+
+T = TypeVar("T", bound=Tool)
+
+
+def param(
+    doc: str = "",
+    *,
+    default: Any = attrs.NOTHING,
+    name: str | None = None,
+    least: float | None = None,
+    most: float | None = None,
+) -> Any:
+    """`name` is for a parameter whose public name is not the field's name in camelCase."""
+    return attrs.field(default=default, metadata={"doc": doc, "name": name, "least": least, "most": most})
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(param,))
+def declare(
+    name: str, *, sets: tuple[ToolSet, ...] = ("default",), read_only: bool = False
+) -> Callable[[type[T]], type[T]]:
+    def register(cls: type[T]) -> type[T]:
+        tool = attrs.frozen(cls, kw_only=True, slots=False)
+        tool.name, tool.sets, tool.read_only = name, sets, read_only
+        TOOLS[name] = tool
+        return tool
+
+    return register
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(param,))
+def shared_parameters(cls: type[T]) -> type[T]:
+    """For a base class that gives several tools the same parameters."""
+    return attrs.frozen(cls, kw_only=True, slots=False)
+
+
+@shared_parameters
+class PageTool(Tool):
+    tab_id: int | None = param(default=None)
+
+
+def parameters(tool: type[Tool]) -> dict[str, "attrs.Attribute[Any]"]:
+    """By public name, the tab last. The `browser_*` tools spell theirs in snake_case."""
+    fields = sorted(attrs.fields(tool), key=lambda field: field.name == "tab_id")  # type: ignore[arg-type]
+    spell = (lambda name: name) if tool.name.startswith("browser_") else _camel_case
+    return {field.metadata["name"] or spell(field.name): field for field in fields}
+
+
+def _camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.title() for word in rest)

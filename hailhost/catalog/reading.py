@@ -1,0 +1,50 @@
+"""Tools that read a page."""
+
+from typing import Literal
+
+from hailhost.catalog.declare import PageTool, Ref, declare, param
+
+
+@declare("read_page", read_only=True)
+class ReadPage(PageTool):
+    """Read the page's controls, each with a ref to act on, and its visible text in quotes."""
+
+    viewport_only: bool = param(default=False)
+    max_elements: int = param(default=300, least=1, most=5000)
+    compact: bool = param("Only what is on screen, with less text", default=False)
+    ref: Ref | None = param("Read only inside this element", default=None)
+    cursor: int = param("next_cursor of a cut read", default=0, least=0)
+
+
+@declare("find", read_only=True)
+class Find(PageTool):
+    """Find controls anywhere on the page by part of their name, placeholder, value, role or row."""
+
+    query: str = param()
+
+
+@declare("get_page_text", read_only=True)
+class GetPageText(PageTool):
+    """Read the page as text, main content first, without refs."""
+
+    max_chars: int = param(default=20000, least=1, most=2_000_000)
+    format: Literal["text", "html"] = param(default="text")
+
+
+@declare("screenshot", read_only=True)
+class Screenshot(PageTool):
+    """Take a picture of the viewport. Every tool's x and y are pixels of the latest such picture."""
+
+    ref: Ref | None = param("Only this element", default=None)
+    full_page: bool = param(default=False)
+    annotate: bool = param("Draw refs on it", default=False)
+    save: bool = param("Also write a file and return its path", default=False)
+
+
+@declare("wait", read_only=True)
+class Wait(PageTool):
+    """Wait for text to show or leave, or for some seconds. Actions already wait for their own effects."""
+
+    seconds: float = param("At most 10", least=0, most=10)
+    text: str | None = param("Return once this shows", default=None)
+    gone: str | None = param("Return once this has left", default=None)

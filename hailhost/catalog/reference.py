@@ -1,0 +1,49 @@
+"""The tool reference. `python -m hailhost.catalog.reference > docs/tools.md` writes it anew."""
+
+import json
+import sys
+
+import attrs
+
+from hailhost.catalog.declare import TOOLS, Tool, parameters
+from hailhost.catalog.parse import what_it_takes
+
+_HEAD = """# Tool reference
+
+Generated from the catalog by `python -m hailhost.catalog.reference > docs/tools.md`. The rules that all
+tools share are in [Reading and acting](behaviour.md). Without a tab id, a tool uses the client's current tab.
+"""
+
+
+def reference() -> str:
+    default = [tool for tool in TOOLS.values() if "default" in tool.sets]
+    workbench = [tool for tool in TOOLS.values() if tool not in default]
+    both = " and ".join(f"`{tool.name}`" for tool in default if "workbench" in tool.sets)
+    return "\n".join(
+        [
+            _HEAD,
+            "## Default set\n",
+            *map(_section, default),
+            f"## Workbench set\n\nWith `--tools workbench`, beside {both}.\n",
+            *map(_section, workbench),
+        ]
+    )
+
+
+def _section(tool: type[Tool]) -> str:
+    lines = [f"### `{tool.name}`", "", tool.description().replace("<", "&lt;"), ""]
+    if fields := parameters(tool):
+        lines += ["| Parameter | Takes | Default | Notes |", "|---|---|---|---|"]
+        for name, field in fields.items():
+            if field.default is attrs.NOTHING:
+                default = "required"
+            else:
+                default = "" if field.default in (None, ()) else f"`{json.dumps(field.default)}`"
+            notes = field.metadata["doc"].replace("|", "\\|")
+            lines.append(f"| `{name}` | {what_it_takes(field)} | {default} | {notes} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    sys.stdout.write(reference())

@@ -1,0 +1,1 @@
+"""The link to the extension: pending calls, events, and each tab's CDP sessions."""

@@ -1,0 +1,3 @@
+from hailhost.front.cli import main
+
+main(prog_name="hailbrowser-mcp")

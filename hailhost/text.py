@@ -1,0 +1,62 @@
+"""Putting a page's words into a result so that they stay words.
+
+Our own lines start with a marker: `[ref_1]`, `[tab 1]`, `[note]`, `[cut]`, `next_cursor:` or
+`evidence_ref:`. Wherever a page says one of those, it gets a backslash.
+"""
+
+import json
+import re
+
+RESULT_LIMIT = 24_000
+REDACTED = "[redacted]"
+
+_MARKER = re.compile(r"\[(\s*(?:ref_\d+|tab\s+\d+|note|cut)\s*)\]", re.IGNORECASE)
+_FIELD_MARKER = re.compile(r"\b(next_cursor|evidence_ref):")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_USERINFO = re.compile(r"^(\w+://)[^/?#]*@")
+_SECRET_PARAMETER = re.compile(
+    r"(?<=[?&#;])((?:[\w.%-]*(?:passw|passcode|token|secret|csrf|xsrf|api.?key|card.?n|cc.?num)[\w.%-]*"
+    r"|pass|pw|pwd|pin|otp|totp|cvc|cvv|csc|card|cc)=)[^&#;]+",
+    re.IGNORECASE,
+)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def defang(text: str) -> str:
+    """For page text that is shown over many lines."""
+    text = _MARKER.sub(r"\\[\1\\]", _CONTROLS.sub(" ", text))
+    return _FIELD_MARKER.sub(r"\1\\:", text)
+
+
+def defang_json(text: str) -> str:
+    """For JSON, which must still parse to the same value."""
+    text = _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return _FIELD_MARKER.sub(r"\1\\u003a", _MARKER.sub(r"\\u005b\1]", text))
+
+
+def quote(text: str, limit: int = 200) -> str:
+    """For page text inside a line of ours."""
+    return defang(json.dumps(shorten(text, limit), ensure_ascii=False))
+
+
+def show_url(url: str, limit: int = 300) -> str:
+    """Without credentials, and without secrets that a form may have put into its query."""
+    url = _SECRET_PARAMETER.sub(rf"\1{REDACTED}", _USERINFO.sub(r"\1", url[: limit * 4]))
+    return defang(shorten(re.sub(r"\s", "%20", url), limit))
+
+
+def tab_line(tab_id: int, title: str, url: str) -> str:
+    # A page without a title is given its URL as one, secrets and all.
+    untitled = (
+        not title
+        or url.rstrip("/").endswith(title.rstrip("/"))
+        or ("?" in title and "=" in title and "/" in title)
+    )
+    return f"[tab {tab_id}] {'' if untitled else quote(title, 120) + ' '}{show_url(url)}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""What passes between processes: framing, messages, and the socket or pipe that carries them."""

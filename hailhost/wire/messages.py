@@ -1,0 +1,102 @@
+"""What a front and a host say to each other.
+
+The front opens with `Hello` and gets `Welcome` or `Refusal`; those three keep their shape in every
+protocol version, so that a mismatch can always be explained. Unknown fields are ignored.
+"""
+
+from typing import Any, get_args
+
+import cattrs
+import msgpack
+from attrs import field, frozen
+
+from hailhost.errors import BadArguments, BadFrame
+
+PROTOCOL = 1
+
+
+@frozen
+class Hello:
+    protocol: int
+    version: str
+    client_id: str
+    client_name: str = ""
+    workbench: str | None = None
+    highest_ref: int = 0
+    lingers: bool = False
+    """The client outlives this connection, as successive `hailhost call`s do."""
+
+
+@frozen
+class Welcome:
+    protocol: int
+    version: str
+    extension_version: str = ""
+
+
+@frozen
+class Refusal:
+    reason: str
+
+
+@frozen
+class Request:
+    id: int
+    tool: str
+    args: dict[str, Any] = field(factory=dict)
+    timeout: float = 30.0
+
+
+@frozen
+class Cancel:
+    id: int
+
+
+@frozen
+class Progress:
+    id: int
+    message: str
+
+
+@frozen
+class Image:
+    base64: str
+    mime_type: str
+
+
+@frozen
+class Result:
+    id: int
+    text: str
+    is_error: bool = False
+    image: Image | None = None
+    highest_ref: int = 0
+
+
+@frozen
+class SettingsChanged:
+    pass
+
+
+Message = Hello | Welcome | Refusal | Request | Cancel | Progress | Result | SettingsChanged
+
+_KINDS: dict[str, type[Message]] = {kind.__name__: kind for kind in get_args(Message)}
+_converter = cattrs.Converter()
+
+
+def encode(message: Message) -> bytes:
+    tagged = {"kind": type(message).__name__, **_converter.unstructure(message)}
+    try:
+        return msgpack.packb(tagged, unicode_errors="replace")
+    except (OverflowError, ValueError) as error:
+        raise BadArguments(f"An argument is too large a number or nested too deeply ({error}).") from None
+
+
+def decode(payload: bytes) -> Message:
+    try:
+        tagged = msgpack.unpackb(payload)
+        return _converter.structure(tagged, _KINDS[tagged["kind"]])
+    except cattrs.BaseValidationError as error:
+        raise BadFrame(f"A message is malformed: {'; '.join(cattrs.transform_error(error))}.") from None
+    except (ValueError, TypeError, KeyError, msgpack.UnpackException):
+        raise BadFrame("A frame does not hold a known msgpack message.") from None
