@@ -1,0 +1,1 @@
+"""The browser as a whole: its clients, and which of them holds which tab."""

@@ -1,0 +1,229 @@
+"""Who holds which tab.
+
+A client holds a tab from opening, selecting or acting on it until the client ends or, for a tab of the
+person's, until it moves to another. The debugger stays while a tab is held or was lately read.
+"""
+
+from collections.abc import Callable
+
+import anyio
+from anyio.abc import TaskGroup
+
+from hailhost.browser.clients import Client
+from hailhost.browser.memory import Claim, Memory, Place
+from hailhost.chrome.link import ChromeError, Json
+from hailhost.errors import BadArguments, OverLimit, TabHeld, TabLost
+from hailhost.policy import TabRole
+from hailhost.tab.tab import Services, Tab, unknown_tab
+from hailhost.text import quote
+
+MOST_TABS = 64
+_READER_SECONDS = 600
+_RETURN_SECONDS = 5
+"""How long a restarted host keeps the holds of clients that have yet to reconnect."""
+_SWEEP_SECONDS = 60
+
+
+class Browser:
+    def __init__(self, services: Services, memory: Memory, tasks: TaskGroup) -> None:
+        self.services = services
+        self.link = services.link
+        self.memory = memory
+        self.tasks = tasks
+        """Lives as long as the host."""
+        self.claims = memory.state.claims
+        self.clients: dict[str, Client] = {}
+        self.tabs: dict[int, Tab] = {}
+        self.on_tab: list[Callable[[Tab], object]] = []
+        """Told of each tab when the host first works with it, before it attaches."""
+        self.on_change: list[Callable[[], object]] = []
+        """Told when clients or holds change."""
+        self.on_client_end: list[Callable[[Client], object]] = []
+        self.on_person_stop: list[Callable[[int], object]] = []
+        """Told of a tab whose debugging bar the person cancelled."""
+        self._read_at: dict[int, dict[str, float]] = {}
+        self.link.on("debugger.onEvent", self._cdp_event)
+        self.link.on("debugger.onDetach", self._detached)
+        self.link.on("tabs.onRemoved", lambda tab_id, _: self.forget_tab(tab_id))
+
+    def join(self, client_id: str, name: str, workbench: str | None = None, highest_ref: int = 0) -> Client:
+        if client_id not in self.clients:
+            client = Client(id=client_id, name=name, workbench=workbench, ref_floor=highest_ref)
+            if place := self.memory.state.places.get(client_id):
+                client.current_tab, client.has_chosen_tab = place.tab_id, place.is_chosen
+            self.clients[client_id] = client
+            self.changed()
+        return self.clients[client_id]
+
+    def leave(self, client: Client) -> None:
+        self.clients.pop(client.id, None)
+        for listener in self.on_client_end:
+            listener(client)
+        self._drop_absent({client.id})
+
+    def sees(self, client: Client, tab_id: int) -> bool:
+        if client.workbench is None:
+            return True
+        role = self.role_of(tab_id)
+        return role is not None and role.workbench == client.workbench
+
+    def role_of(self, tab_id: int) -> TabRole | None:
+        return self.claims[tab_id].role if tab_id in self.claims else None
+
+    def holder_of(self, tab_id: int) -> str | None:
+        return self.claims[tab_id].holder if tab_id in self.claims else None
+
+    def held_by(self, client: Client) -> list[Tab]:
+        return [tab for tab in self.tabs.values() if self.holder_of(tab.id) == client.id]
+
+    async def find_tab(self, client: Client, tab_id: int | None) -> Tab:
+        """The named tab, or else the client's current one."""
+        if tab_id is None and (tab_id := client.current_tab) is None:
+            raise BadArguments("There is no current tab. List the tabs and pick one, or open a URL.")
+        if not self.sees(client, tab_id):
+            raise unknown_tab(tab_id)
+        if tab_id not in self.tabs:
+            try:
+                await self.link.call("tabs.get", tab_id)
+            except ChromeError:
+                raise unknown_tab(tab_id) from None
+        return self.tab(tab_id)
+
+    def tab(self, tab_id: int) -> Tab:
+        """For a tab that is known to exist."""
+        if tab_id not in self.tabs:
+            self.check_room()
+            tab = self.tabs[tab_id] = Tab(self.services, tab_id, self.role_of(tab_id))
+            for listener in self.on_tab:
+                listener(tab)
+            self.tasks.start_soon(tab.actor.serve)
+        return self.tabs[tab_id]
+
+    def check_room(self) -> None:
+        if len(self.tabs) >= MOST_TABS:
+            raise OverLimit(f"Agents already use {MOST_TABS} tabs, which is the limit. Close some first.")
+
+    def check_free(self, client: Client, tab_id: int) -> None:
+        holder = self.holder_of(tab_id)
+        if holder not in (None, client.id):
+            name = f" ({quote(self.clients[holder].name, 40)})" if holder in self.clients else ""
+            raise TabHeld(
+                f"Tab {tab_id} is held by another client{name}. You may read it; to act, open your own."
+            )
+
+    def hold(self, client: Client, tab_id: int, *, make_current: bool = False) -> None:
+        self.check_free(client, tab_id)
+        if self.holder_of(tab_id) == client.id and client.current_tab == tab_id and client.has_chosen_tab:
+            return
+        claim = self.claims.setdefault(tab_id, Claim())
+        if claim.holder is None and tab_id in self.tabs:
+            self.tabs[tab_id].news.clear()
+        claim.holder = client.id
+        if claim.opened_by:
+            claim.opened_by = client.id
+        for other_id, other in list(self.claims.items()):
+            if other_id != tab_id and other.holder == client.id and not other.opened_by:
+                self.release(other_id)
+        if make_current or client.current_tab in (None, tab_id):
+            self.set_current(client, tab_id, is_chosen=True)
+        self.changed()
+
+    def set_current(self, client: Client, tab_id: int, *, is_chosen: bool) -> None:
+        client.current_tab, client.has_chosen_tab = tab_id, is_chosen
+        self.memory.state.places[client.id] = Place(tab_id, is_chosen)
+        self.memory.save()
+
+    def note_read(self, client: Client, tab_id: int) -> None:
+        self._read_at.setdefault(tab_id, {})[client.id] = anyio.current_time()
+
+    def release(self, tab_id: int) -> None:
+        claim = self.claims[tab_id]
+        self._read_at.get(tab_id, {}).pop(claim.holder or "", None)
+        claim.holder = None
+        if not claim.opened_by:
+            del self.claims[tab_id]
+        self._let_go_if_unused(tab_id)
+
+    def forget_tab(self, tab_id: int, *, quietly: bool = False) -> None:
+        claim, tab = self.claims.pop(tab_id, None), self.tabs.pop(tab_id, None)
+        self._read_at.pop(tab_id, None)
+        holder = self.clients.get(claim.holder or "") if claim else None
+        if holder and not quietly and not (tab and tab.actor.is_busy):
+            holder.news.append(f"Tab {tab_id} was closed.")
+        if tab:
+            error = TabLost(f"Tab {tab_id} was closed during the call. List the tabs to pick another.")
+            tab.actor.close(error)
+            tab.detached(error)
+        for client in self.clients.values():
+            if client.current_tab == tab_id:
+                client.current_tab = None
+                self.memory.state.places.pop(client.id, None)
+        if claim or tab:
+            self.changed()
+
+    def changed(self) -> None:
+        self.memory.save()
+        for listener in self.on_change:
+            listener()
+
+    async def keep_tidy(self) -> None:
+        open_ids = {described["id"] for described in await self.link.call("tabs.query", {})}
+        for tab_id in self.claims.keys() - open_ids - self.tabs.keys():
+            self.forget_tab(tab_id)
+        await anyio.sleep(_RETURN_SECONDS)
+        while True:
+            holders = {claim.holder for claim in self.claims.values() if claim.holder}
+            self._drop_absent(holders - self.clients.keys())
+            await anyio.sleep(_SWEEP_SECONDS)
+
+    def _drop_absent(self, client_ids: set[str]) -> None:
+        for tab_id, claim in list(self.claims.items()):
+            if claim.holder in client_ids:
+                self.release(tab_id)
+        for client_id in client_ids:
+            self.memory.state.places.pop(client_id, None)
+        for tab_id in list(self.tabs):
+            self._let_go_if_unused(tab_id)
+        self.changed()
+
+    def _let_go_if_unused(self, tab_id: int) -> None:
+        lately = anyio.current_time() - _READER_SECONDS
+        readers = self._read_at.get(tab_id, {})
+        is_read = any(at > lately and reader in self.clients for reader, at in readers.items())
+        tab = self.tabs.get(tab_id)
+        if tab is None or is_read or self.holder_of(tab_id):
+            return
+        if tab.actor.is_busy or not all(reply.done for reply in tab.unacknowledged):
+            self.tasks.start_soon(self._let_go_later, tab_id)
+            return
+        del self.tabs[tab_id]
+        self._read_at.pop(tab_id, None)
+        tab.actor.close(TabLost(f"Tab {tab_id} was let go. Try again."))
+        tab.detach()
+
+    async def _let_go_later(self, tab_id: int) -> None:
+        await anyio.sleep(0.2)
+        self._let_go_if_unused(tab_id)
+
+    def _cdp_event(self, source: Json, method: str, params: Json | None) -> None:
+        tab = self.tabs.get(source["tabId"])
+        if tab and tab.debugger.attached:
+            tab.debugger.take_event(method, params or {}, source.get("sessionId"))
+
+    def _detached(self, source: Json, reason: str) -> None:
+        tab = self.tabs.get(source["tabId"])
+        if tab is None:
+            return
+        if reason != "canceled_by_user":
+            closed = (
+                f"Tab {tab.id} closed, or went to a page that Chrome keeps extensions out of. List the tabs."
+            )
+            tab.detached(TabLost(closed))
+            return
+        stopped = "The person cancelled the debugging bar, which means stop. Ask them before going on."
+        if not tab.actor.is_busy:
+            tab.tell(stopped)
+        tab.actor.abort(TabLost(stopped))
+        tab.detached(TabLost(stopped))
+        for listener in self.on_person_stop:
+            listener(tab.id)

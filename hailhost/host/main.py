@@ -1,0 +1,84 @@
+"""Starts the host, wires its parts together, and ends when Chrome closes the port."""
+
+import os
+
+import anyio
+import structlog
+
+from hailhost import __version__
+from hailhost.browser.memory import Memory
+from hailhost.browser.opening import Opener
+from hailhost.browser.registry import Browser
+from hailhost.chrome.link import Link
+from hailhost.errors import BadFrame, HailError, NotConnected, SetupFailed
+from hailhost.host.features import Host, install_features
+from hailhost.host.fronts import Fronts
+from hailhost.host.logs import log_to_file
+from hailhost.host.pages import Pages
+from hailhost.host.profile import offer_profile, recall_profile
+from hailhost.paths import Home
+from hailhost.settings import SettingsFile
+from hailhost.tab.refs import RefCounter
+from hailhost.tab.tab import Services
+from hailhost.tools import load_handlers
+from hailhost.tools.dispatch import Desk
+from hailhost.wire.channel import FrameStream
+from hailhost.wire.endpoints import listen
+from hailhost.wire.framing import native_reader
+from hailhost.wire.stdio import claim_stdio
+
+RELAY_PROTOCOL = 1
+
+log = structlog.get_logger()
+
+
+async def run_host(launched: bool) -> None:
+    stream = FrameStream(claim_stdio(), native_reader())
+    home = Home.current()
+    log_to_file(home)
+    link = Link(stream)
+    async with stream.running(), anyio.create_task_group() as tasks:
+        tasks.start_soon(_serve_or_refuse, link, home, launched, tasks.cancel_scope)
+        try:
+            await link.run()
+        except BadFrame as error:
+            log.error("bad frame from Chrome", error=str(error))
+        tasks.cancel_scope.cancel()
+
+
+async def _serve_or_refuse(link: Link, home: Home, launched: bool, everything: anyio.CancelScope) -> None:
+    try:
+        await _serve(link, home, launched)
+    except NotConnected:
+        pass
+    except HailError as error:
+        log.error("cannot serve", error=str(error))
+        link.send({"refused": str(error)})
+    except Exception:
+        log.exception("host failed")
+    everything.cancel()
+
+
+async def _serve(link: Link, home: Home, launched: bool) -> None:
+    hello = await link.hello.wait()
+    if hello["protocol"] != RELAY_PROTOCOL:
+        raise SetupFailed(
+            f"The extension (version {hello['version']}) and the host (version {__version__}) do not match. "
+            "Run `hailhost install`, then reload the extension at chrome://extensions."
+        )
+    profile = await recall_profile(link, home, launched=launched)
+    memory = await Memory.recall(link)
+    services = Services(
+        link, home, SettingsFile(home.settings), RefCounter(memory.state.reserved_refs), hello["id"]
+    )
+    load_handlers()
+    async with listen(home, profile) as listener, anyio.create_task_group() as tasks:
+        browser = Browser(services, memory, tasks)
+        desk = Desk(browser, Opener(browser), observers=[])
+        host = Host(desk, Pages(link, tasks), Fronts(desk, hello["version"]))
+        offer_profile(host.pages, link, home, listener, profile)
+        install_features(host)
+        link.send({"ready": True})
+        log.info("serving", profile=profile.name, version=__version__, pid=os.getpid())
+        tasks.start_soon(browser.keep_tidy)
+        await host.fronts.accept_all(listener)

@@ -1,0 +1,39 @@
+"""Methods that the side panel and the Settings page call."""
+
+import inspect
+from collections.abc import Callable
+
+import structlog
+from anyio.abc import TaskGroup
+
+from hailhost.chrome.link import Json, Link
+from hailhost.errors import BadArguments, HailError
+
+log = structlog.get_logger()
+
+
+class Pages:
+    def __init__(self, link: Link, tasks: TaskGroup) -> None:
+        self._link = link
+        self.methods: dict[str, Callable[[Json], object]] = {}
+        """Each takes the page's parameters, and returns JSON or an awaitable of it."""
+        link.on("ask", lambda *ask: tasks.start_soon(self._answer, *ask))
+
+    def push(self, topic: str, data: object) -> None:
+        self._link.send({"push": topic, "data": data})
+
+    async def _answer(self, ask_id: int, method: str, params: Json) -> None:
+        try:
+            if method not in self.methods:
+                raise BadArguments(f"The host has no {method}. Reload the extension at chrome://extensions.")
+            result = self.methods[method](params)
+            self._link.send(
+                {"answer": ask_id, "result": await result if inspect.isawaitable(result) else result}
+            )
+        except HailError as error:
+            self._link.send({"answer": ask_id, "error": str(error)})
+        except Exception:
+            log.exception("page method failed", method=method)
+            self._link.send(
+                {"answer": ask_id, "error": "That failed inside the host. Its log has the cause."}
+            )

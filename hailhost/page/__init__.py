@@ -1,0 +1,36 @@
+"""JavaScript for the isolated world, and how it gets there.
+
+The files are ES modules so that the checkers understand them, but a world cannot import: each is turned
+into one statement that fills `hail[name]`. That supports `import { a, b } from "./name.js"` without
+cycles or renaming, and `export` in front of a function, class or const.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?=(?:async )?(?:function\*?|class|const) (\w+))", re.MULTILINE)
+_OWN_LINE_COMMENT = re.compile(r"^ *(?:/\*\*(?:(?!\*/).)*\*/|//[^\n]*)\n", re.MULTILINE | re.DOTALL)
+
+# A page back from the back/forward cache still has its old modules.
+_FRESH_START = "globalThis.hail?.runtime?.dispose();globalThis.hail={};"
+
+
+def source_to_load(module: str, loaded: set[str]) -> str:
+    """The statements that add `module` and its imports to a world. Adds their names to `loaded`."""
+    if module in loaded:
+        return ""
+    start = "" if loaded else _FRESH_START
+    loaded.add(module)
+    imports, statement = _compiled(module)
+    return start + "".join(source_to_load(name, loaded) for name in ("runtime", *imports)) + statement
+
+
+@cache
+def _compiled(module: str) -> tuple[tuple[str, ...], str]:
+    source = _OWN_LINE_COMMENT.sub("", Path(__file__).with_name(f"{module}.js").read_text(encoding="utf-8"))
+    imports = tuple(name for _, name in _IMPORT.findall(source))
+    exports = ",".join(_EXPORT.findall(source))
+    body = _EXPORT.sub("", _IMPORT.sub(r"const \1 = hail.\2;", source))
+    return imports, f'hail.{module}=(()=>{{"use strict";{body}\nreturn{{{exports}}}}})();\n'

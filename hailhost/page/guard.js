@@ -1,0 +1,105 @@
+/**
+ * The last check before an input reaches the page: is it still wanted, and is it on the right element?
+ *
+ * Input sent to a busy page waits in Chrome's queue, where nothing can call it back. So the guard hears
+ * each event first. It knows ours by a tag (pointer) or by their expected value (keys), and leaves the
+ * person's alone.
+ */
+
+import { noteDispatch } from "./activity.js";
+import { onDispose } from "./runtime.js";
+
+/**
+ * @typedef {object} Plan
+ * @property {import("./runtime.js").Lease} lease
+ * @property {(event: Event) => string} objection Why this event must not land; "" if it may.
+ * @property {number} [tag] The `twist` of our pointer events.
+ * @property {string[]} [keys] The `key` of each of our key presses, in order.
+ * @property {string[]} [texts] How each of our insertions begins, in order.
+ */
+
+/**
+ * @typedef {object} Verdict
+ * @property {string} stopped Why the rest was swallowed: "late", or an objection.
+ * @property {Record<string, number>} landed How many events of each type went through.
+ */
+
+const PRESSES = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu".split(" ");
+const KEYS = "keydown keypress keyup beforeinput".split(" ");
+const MOVES = "over enter out leave move".split(" ").flatMap((name) => [`pointer${name}`, `mouse${name}`]);
+
+/** @type {Plan | null} */
+let plan = null;
+/** @type {Verdict} */
+let verdict = { stopped: "", landed: {} };
+let pointerTime = -1;
+/** @type {Map<string, boolean>} Our keys that are down, and whether the page saw each go down. */
+const down = new Map();
+/** Whether the latest keydown was ours, so that the text it makes is too. */
+let isPressing = false;
+
+globalThis.hailHear ??= (event) => globalThis.hailGuard?.(event);
+const hear = globalThis.hailHear;
+globalThis.hailGuard = judge;
+onDispose(disarm);
+
+/** @param {Plan} next */
+export function arm(next) {
+  [plan, verdict, isPressing] = [next, { stopped: "", landed: {} }, false];
+  down.clear();
+  // No-ops where the content script got there first; `document.open()` drops its listeners.
+  for (const type of [...PRESSES, ...KEYS, ...(next.tag ? MOVES : [])]) addEventListener(type, hear, true);
+  next.lease.extend();
+}
+
+export function disarm() {
+  plan = null;
+  for (const type of MOVES) removeEventListener(type, hear, true);
+  return verdict;
+}
+
+/**
+ * @param {Event} event
+ * @param {Plan} expected
+ */
+function isOurs(event, { tag, keys, texts }) {
+  if (event instanceof MouseEvent) {
+    // A mouse event has no tag, but shares its time with the pointer event before it.
+    if (event instanceof PointerEvent && event.twist === tag) pointerTime = event.timeStamp;
+    return event.timeStamp === pointerTime;
+  }
+  if (event instanceof KeyboardEvent && event.type === "keydown") {
+    isPressing = event.key === keys?.[0];
+    if (isPressing) down.set(/** @type {string} */ (keys?.shift()), false);
+    return isPressing;
+  }
+  if (event instanceof KeyboardEvent) return event.type === "keyup" ? down.has(event.key) : isPressing;
+  if (isPressing) return true;
+  const text = texts?.[0];
+  const data = /** @type {InputEvent} */ (event).data ?? "\n";
+  return text !== undefined && data.startsWith(text) && texts?.shift() !== undefined;
+}
+
+/** @param {Event} event */
+function judge(event) {
+  if (!plan || !event.isTrusted || !isOurs(event, plan)) return;
+  if (event.type === "keyup") {
+    // A key that went down comes up, whatever happened since.
+    const { key } = /** @type {KeyboardEvent} */ (event);
+    const landed = down.get(key);
+    down.delete(key);
+    isPressing = false;
+    if (landed) return noteDispatch();
+  } else {
+    verdict.stopped ||= plan.lease.holds() ? plan.objection(event) : "late";
+  }
+  if (verdict.stopped) {
+    event.stopImmediatePropagation();
+    // A cancelled pointer event would hold back the mouse event whose default action must be cancelled.
+    if (!event.type.startsWith("pointer")) event.preventDefault();
+    return;
+  }
+  if (event.type === "keydown") down.set(/** @type {KeyboardEvent} */ (event).key, true);
+  verdict.landed[event.type] = (verdict.landed[event.type] ?? 0) + 1;
+  noteDispatch();
+}

@@ -1,0 +1,89 @@
+/** What a screenshot needs from the page: its measures, an element's box, and refs drawn on it. */
+
+import { elementById } from "./dom.js";
+import { bringIntoView, frameMatrix, isShown, surfacesOf } from "./hit.js";
+import { Lease, nextFrame, onDispose, painted, Refusal } from "./runtime.js";
+import { resolve } from "./target.js";
+import { placeOf } from "./visible.js";
+
+/** @type {HTMLElement | null} */
+let overlay = null;
+onDispose(erase);
+
+export async function measure() {
+  await painted;
+  const page = document.scrollingElement ?? document.documentElement;
+  return {
+    width: innerWidth,
+    height: innerHeight,
+    x: scrollX,
+    y: scrollY,
+    pageWidth: Math.max(page.scrollWidth, page.clientWidth),
+    pageHeight: Math.max(page.scrollHeight, innerHeight),
+    ratio: devicePixelRatio,
+  };
+}
+
+/** @param {import("./target.js").Target} target Its corners, once it is in view. */
+export async function corners(target) {
+  const lease = new Lease();
+  const element = resolve(target);
+  if (!isShown(element)) throw new Refusal("hidden");
+  const [surface] = surfacesOf(element);
+  const [box, view] = [surface.getBoundingClientRect(), placeOf(surface)?.view];
+  if (
+    window !== top ||
+    !view ||
+    box.top < view.top ||
+    box.bottom > view.bottom ||
+    box.right > view.right ||
+    box.left < view.left
+  ) {
+    lease.require();
+    bringIntoView(element, "center");
+    await nextFrame();
+    await nextFrame();
+  }
+  const { left, top: upper, right, bottom } = surface.getBoundingClientRect();
+  return [left, right].flatMap((x) => [upper, bottom].map((y) => ({ x, y })));
+}
+
+/**
+ * @param {number} frameNode
+ * @param {import("./hit.js").Point[]} points
+ */
+export function outward(frameNode, points) {
+  const frame = elementById(frameNode);
+  if (!frame) throw new Refusal("removed");
+  const matrix = frameMatrix(frame);
+  return points.map((point) => matrix.transformPoint(point)).map(({ x, y }) => ({ x, y }));
+}
+
+/** @param {[number, string][]} tags Node ids, each with its caption. */
+export function draw(tags) {
+  new Lease().require();
+  erase();
+  overlay = document.createElement("div");
+  overlay.popover = "manual"; // The top layer is above modal dialogs too.
+  overlay.style.cssText =
+    "all:initial!important;position:absolute!important;inset:0 auto auto 0!important;pointer-events:none!important";
+  const root = overlay.attachShadow({ mode: "closed" });
+  for (const [node, caption] of tags) {
+    const element = elementById(node);
+    if (!element) continue;
+    const { left, top, width, height } = surfacesOf(element)[0].getBoundingClientRect();
+    const [box, tag] = [document.createElement("div"), document.createElement("div")];
+    box.style.cssText = `position:absolute;outline:1px solid #d4002a;left:${left + scrollX}px;top:${top + scrollY}px;width:${width}px;height:${height}px`;
+    tag.style.cssText = `position:absolute;left:0;${top > 13 ? "bottom:100%" : "top:0"};background:#d4002a;color:#fff;font:bold 11px/13px sans-serif;padding:0 2px`;
+    tag.textContent = caption;
+    box.append(tag);
+    root.append(box);
+  }
+  document.documentElement.append(overlay);
+  overlay.showPopover();
+}
+
+export function erase() {
+  overlay?.remove();
+  overlay = null;
+}

@@ -1,0 +1,35 @@
+/** From a ref's binding to its element, if the line that was shown for it is still true. */
+
+import { describe } from "./describe.js";
+import { elementById } from "./dom.js";
+import { Namer } from "./names.js";
+import { roleOf } from "./roles.js";
+import { labelHolds } from "./rows.js";
+import { Refusal } from "./runtime.js";
+
+/** @typedef {{node: number, role: string, name: string, label: number, anyName?: boolean}} Target */
+
+/**
+ * @param {Element} element
+ * @param {Target} target
+ */
+export function isStill(element, { role, name, label, anyName }) {
+  if (!element.isConnected || roleOf(element) !== role) return false;
+  // Hidden text names and labels nothing, so a hidden element cannot be judged; nor can it be acted on.
+  if (!element.checkVisibility({ visibilityProperty: true }) && !(element instanceof HTMLInputElement))
+    return true;
+  return (anyName || new Namer().name(element, role) === name) && labelHolds(element, label);
+}
+
+/** @param {Target} target */
+export function resolve(target) {
+  const element = elementById(target.node);
+  if (!element) throw new Refusal("removed");
+  if (!isStill(element, target)) throw new Refusal("changed", { now: describe(element) });
+  return element;
+}
+
+/** @param {Target} target For the host: the element's line as it reads now. */
+export function check(target) {
+  return describe(resolve(target));
+}

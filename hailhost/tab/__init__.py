@@ -1,0 +1,1 @@
+"""One tab: its actor, frames, refs, snapshots, input, settling, dialogs and logs."""

@@ -1,0 +1,55 @@
+"""What a client's `x` and `y` mean: pixels of its latest viewport image of the tab."""
+
+from attrs import frozen
+
+from hailhost.errors import BadArguments
+from hailhost.tab.turn import Turn
+
+_MOST_TABS = 256
+
+
+@frozen
+class Point:
+    """In CSS pixels of a frame's viewport."""
+
+    x: float
+    y: float
+
+    def for_page(self) -> dict[str, float]:
+        return {"x": self.x, "y": self.y}
+
+
+@frozen
+class _Image:
+    epoch: int
+    css_per_pixel: float | None
+    unfit_because: str
+
+
+class _Images(dict[int, _Image]):
+    pass
+
+
+def note_image(turn: Turn, css_per_pixel: float | None, unfit_because: str = "") -> None:
+    """With no scale, coordinates are refused for the reason given until the next viewport image."""
+    images = turn.caller.part(_Images)
+    images.pop(turn.tab.id, None)
+    images[turn.tab.id] = _Image(turn.main.epoch, css_per_pixel, unfit_because)
+    if len(images) > _MOST_TABS:
+        del images[next(iter(images))]
+
+
+def has_image(turn: Turn) -> bool:
+    return turn.tab.id in turn.caller.part(_Images)
+
+
+def to_css(turn: Turn, x: float, y: float) -> Point:
+    image = turn.caller.part(_Images).get(turn.tab.id)
+    if image is None:
+        return Point(x, y)
+    if image.epoch != turn.main.epoch or image.css_per_pixel is None:
+        reason = image.unfit_because or "the page navigated since the last screenshot"
+        raise BadArguments(
+            f"x and y are refused: {reason}. Take a new screenshot of the viewport, or use a ref."
+        )
+    return Point(x * image.css_per_pixel, y * image.css_per_pixel)

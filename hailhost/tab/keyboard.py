@@ -1,0 +1,121 @@
+"""Keys for whatever has the focus."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from hailhost.chrome.link import Json
+from hailhost.errors import ActionFailed, DialogOpen, DocumentGone, Unreachable
+from hailhost.tab.entries import Control
+from hailhost.tab.frames import Frame
+from hailhost.tab.input import Event, await_earlier_input, send_input
+from hailhost.tab.keys import Chord, chord_for
+from hailhost.tab.report import Action
+from hailhost.tab.turn import Turn
+
+Stroke = Chord | str
+"""A key press, or text that goes in without one."""
+
+
+def strokes_for(text: str, *, keys_for_breaks: bool = False) -> list[Stroke]:
+    """A key for each character that has one. Enter and Tab do more than type, so they must be asked for."""
+    strokes: list[Stroke] = []
+    for character in text:
+        chord = chord_for(character) if keys_for_breaks or character not in "\n\t" else None
+        if chord:
+            strokes.append(chord)
+        elif strokes and isinstance(strokes[-1], str):
+            strokes[-1] += character  # Keeps an emoji's code points together.
+        else:
+            strokes.append(character)
+    return strokes
+
+
+def events_of(stroke: Stroke) -> list[Event]:
+    return [("insertText", {"text": stroke})] if isinstance(stroke, str) else stroke.events()
+
+
+def for_guard(strokes: Sequence[Stroke]) -> Json:
+    return {
+        "keys": [key for stroke in strokes if isinstance(stroke, Chord) for key in stroke.pressed],
+        "texts": [stroke[:8].splitlines()[0] for stroke in strokes if isinstance(stroke, str)],
+    }
+
+
+async def focused(turn: Turn) -> tuple[Frame, Control | None]:
+    frame = turn.main
+    while True:
+        epoch = frame.epoch
+        said = await turn.run(frame, "fields.focus")
+        if "frame" not in said:
+            return frame, Control.from_page(frame, epoch, said["control"]) if "control" in said else None
+        child = await turn.child_frame(frame, said["frame"])
+        if child is None:
+            raise Unreachable("The focus is in a frame that has not loaded. Click a field first.")
+        frame = child
+
+
+async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
+    """Each stroke is armed anew, as it may move the focus, even into another frame."""
+    await await_earlier_input(turn)
+    with Action(turn) as action:
+        armed: set[Frame] = set()
+        first: Control | None = None
+        sent = 0
+        for stroke in strokes:
+            try:
+                frame = (await focused(turn))[0] if turn.tab.frames.children(turn.main) else turn.main
+                if not armed:
+                    await action.watch_other_frames(frame)
+                rules = {
+                    "starts": frame not in armed,
+                    "secrets": turn.policy.may_type_secrets or _only_moves_on(stroke),
+                }
+                epoch = frame.epoch
+                said = await turn.run(frame, "fields.expectKeys", for_guard([stroke]), rules)
+            except (DocumentGone, DialogOpen):
+                if not sent:
+                    raise
+                break
+            if sent and (action.navigated or turn.tab.loading.heading_for):
+                break
+            control = Control.from_page(frame, epoch, said["control"]) if "control" in said else None
+            if not rules["secrets"]:
+                turn.policy.check_typing(secret=bool(control and control.is_secret))
+            if frame not in armed:
+                armed.add(frame)
+                action.armed(frame, said["late"])
+            first = first if sent else control
+            action.start()
+            turn.caveat = (
+                f"{sent} or {sent + 1} of {len(strokes)} key presses reached the page, and no more will."
+            )
+            sent += 1
+            if not await send_input(turn, events_of(stroke)):
+                break
+        await action.settle()
+        if (action.verdict or {}).get("stopped"):
+            raise ActionFailed(
+                await action.tell("The last key was held back: the focus moved to a secret field.")
+            )
+        did += f" in {first.title()}." if first else "."
+        if sent < len(strokes):
+            did = (
+                f"Stopped after {sent} of {len(strokes)} key presses: the page navigated or opened a dialog."
+            )
+            raise ActionFailed(await action.tell(did))
+        moved = await _focus_news(turn, action, first)
+        return await action.tell(did + moved, quiet=bool(moved))
+
+
+def _only_moves_on(stroke: Stroke) -> bool:
+    return isinstance(stroke, Chord) and stroke.key.key in ("Tab", "Escape")
+
+
+async def _focus_news(turn: Turn, action: Action, before: Control | None) -> str:
+    if action.navigated or not action.verdict or turn.tab.loading.heading_for:
+        return ""
+    with suppress(DocumentGone, DialogOpen, Unreachable):
+        _, now = await focused(turn)
+        if now and (not before or (now.frame, now.binding.node) != (before.frame, before.binding.node)):
+            return f" The focus is on {now.line(turn, options=False)}"
+    return ""

@@ -1,0 +1,47 @@
+"""A page's visible text, over all its frames."""
+
+from attrs import frozen
+
+from hailhost.tab.frames import Frame
+from hailhost.tab.snapshot import in_child_frame
+from hailhost.tab.turn import Turn
+
+
+@frozen
+class PageText:
+    title: str
+    text: str
+    """As the page has it: defang it before showing it."""
+    is_whole: bool
+
+
+async def read_text(turn: Turn, most: int) -> PageText:
+    """Main content first. It stops soon after `most` characters."""
+
+    async def read(frame: Frame) -> PageText:
+        said = await turn.run(frame, "text.pageText", most)
+        lines, is_whole = [], said["whole"]
+        for part in said["parts"]:
+            if isinstance(part, str):
+                lines.append(part)
+            elif isinstance(child := await in_child_frame(turn, frame, part["frame"], read), PageText):
+                lines.append(child.text)
+                is_whole &= child.is_whole
+            else:
+                lines.append(f"(frame {child})")
+        return PageText(said["title"], "\n".join(filter(None, lines)), is_whole)
+
+    return await turn.steadily(lambda: read(turn.main))
+
+
+async def shows(turn: Turn, words: str) -> bool:
+    async def look(frame: Frame) -> bool:
+        said = await turn.run(frame, "text.shows", words)
+        if said["found"]:
+            return True
+        for node in said["frames"]:
+            if await in_child_frame(turn, frame, node, look) is True:
+                return True
+        return False
+
+    return await turn.steadily(lambda: look(turn.main))

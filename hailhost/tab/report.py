@@ -1,0 +1,286 @@
+"""An action from its first input to its report: wait for what it started, then say what changed."""
+
+from contextlib import suppress
+from types import TracebackType
+from typing import Self
+
+import anyio
+
+from hailhost.chrome.link import ChromeError, Json
+from hailhost.errors import BlockedPage, DialogOpen, DocumentGone, NotResponding, RefusedByPolicy, TabLost
+from hailhost.tab.entries import Control
+from hailhost.tab.frames import Frame, World
+from hailhost.tab.listeners import scan_listeners
+from hailhost.tab.loading import Window
+from hailhost.tab.snapshot import choose, render, take_snapshot
+from hailhost.tab.turn import Turn
+from hailhost.text import count, quote, show_url, tab_line
+
+REPORT_CHARS = 1500
+SETTLE_SECONDS = 3
+NO_CHANGE = "No change seen yet."
+_ARRIVAL_FETCH_SECONDS = 1
+"""A new page's first requests may be long polls, and nothing tells them from slow data yet."""
+_BYSTANDER_SECONDS = 0.3
+_MOST_BYSTANDERS = 8
+
+
+class Action:
+    """Use as a context manager around the probe, the input and `finish`."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+        self._loading = turn.tab.loading
+        self._window = Window()
+        self._frames: dict[Frame, int] = {}
+        self._bystanders: dict[Frame, int] = {}
+        self._worlds: dict[Frame, World | None] = {}
+        self._changes: dict[Frame, Json | None] = {}
+        self._start = (turn.main.epoch, turn.main.url, self._loading.commits)
+        self._is_unsettled = False
+        self._old_news = len(turn.tab.news)
+        self.outcomes: dict[Frame, Json] = {}
+        """What each armed frame said last. One that navigated or froze says nothing."""
+        self.own_nodes: set[int] = set()
+        """Fields whose new value is the action itself, and no news."""
+
+    def __enter__(self) -> Self:
+        self._turn.clean_ups.append(self._stop_navigation)
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: object, _: TracebackType | None) -> None:
+        self._loading.window = None
+        if kind is None:
+            self._turn.clean_ups.remove(self._stop_navigation)
+
+    def _stop_navigation(self) -> None:
+        tab = self._turn.tab
+        is_ours = self._window.awaited and (
+            self._loading.heading_for or any(map(tab.frames.get, self._window.awaited))
+        )
+        if is_ours and not tab.dialogs.open:
+            tab.debugger.start("Page.stopLoading")
+
+    def armed(self, frame: Frame, late: Json | None) -> None:
+        """Call when a page function has begun the report in `frame`. `late` is what it returned as such."""
+        self._frames[frame] = frame.epoch
+        self._worlds[frame] = self._turn.tab.frames.worlds.get(frame.id)
+        self._bystanders.pop(frame, None)
+        self._turn.tab.late_frames.discard(frame.id)
+        tell_late(self._turn, frame, late)
+
+    async def watch_other_frames(self, *busy: Frame) -> None:
+        """An action in one frame may show in another that the agent has read."""
+        worlds = self._turn.tab.frames.worlds
+        known = [
+            f
+            for f in self._turn.tab.frames
+            if f.id in worlds and worlds[f.id].modules and self._turn.permits(f)
+        ]
+        for frame in [frame for frame in known if frame not in busy][:_MOST_BYSTANDERS]:
+            with suppress(DocumentGone, ChromeError), anyio.move_on_after(_BYSTANDER_SECONDS):
+                tell_late(self._turn, frame, await self._turn.run(frame, "changes.begin"))
+                self._bystanders[frame] = frame.epoch
+                self._worlds[frame] = worlds.get(frame.id)
+
+    def start(self) -> None:
+        """Call right before the input: what starts from now on is the action's."""
+        if self._loading.window is not self._window:
+            self._loading.window, self._old_news = self._window, len(self._turn.tab.news)
+
+    @property
+    def navigated(self) -> bool:
+        return self._turn.main.epoch != self._start[0] or self._loading.commits != self._start[2]
+
+    @property
+    def verdict(self) -> Json | None:
+        """The guard's, over all armed frames; None if the first of them could not give one."""
+        if not self._frames or next(iter(self._frames)) not in self.outcomes:
+            return None
+        verdicts = [outcome["verdict"] for outcome in self.outcomes.values()]
+        stopped = next((verdict["stopped"] for verdict in verdicts if verdict["stopped"]), "")
+        return {"stopped": stopped, "landed": self.outcomes[next(iter(self._frames))]["verdict"]["landed"]}
+
+    async def settle(self, function: str = "changes.report") -> None:
+        """`function` stands in for `changes.report` in the first armed frame."""
+        give_up = anyio.current_time() + SETTLE_SECONDS
+        self._is_unsettled = True
+        with suppress(DialogOpen, RefusedByPolicy, BlockedPage), anyio.move_on_at(give_up):
+            while self._loading.commits == self._start[2]:
+                await self._collect(function, give_up)
+                if self._loading.commits != self._start[2]:
+                    break
+                if not self._window.pending():
+                    self._is_unsettled = False
+                    return
+                await self._loading.until(lambda: not self._window.pending())
+            await self.await_page()
+            self._is_unsettled = False
+
+    async def await_page(self) -> None:
+        """After a commit: the load, any redirect by script, and the page's first requests."""
+        loading = self._loading
+        while True:
+            await loading.until(lambda: loading.is_loaded and not loading.heading_for)
+            commits = loading.commits
+            with suppress(DocumentGone), anyio.move_on_after(_ARRIVAL_FETCH_SECONDS):
+                while self._window.pending():
+                    await loading.until(lambda: not self._window.pending())
+                    await self._turn.run(self._turn.main, "settle.settle")
+            if loading.commits == commits and not loading.heading_for:
+                return
+
+    async def _collect(self, function: str, give_up: float) -> None:
+        for frame, epoch in (self._frames | self._bystanders).items():
+            patience = max(0.0, give_up - anyio.current_time() - 0.3)
+            is_bystander = frame in self._bystanders
+            with (
+                suppress(DocumentGone, ChromeError),
+                anyio.move_on_after(_BYSTANDER_SECONDS if is_bystander else None),
+            ):
+                if self._worlds[frame] and self._worlds[frame] is self._turn.tab.frames.worlds.get(frame.id):
+                    said = await self._turn.run(frame, function, 0 if is_bystander else patience * 1000)
+                    if (said["changes"] or {}).get("hasNewElements") and await scan_listeners(
+                        self._turn, frame
+                    ):
+                        said = await self._turn.run(frame, function, 0)
+                    self._changes[frame] = said["changes"] if frame.epoch == epoch else None
+                    self._turn.tab.late_frames.discard(frame.id)
+                    if not is_bystander:
+                        self.outcomes[frame] = said
+            function = "changes.report"
+
+    async def tell(self, did: str, *, quiet: bool = False, arrived: bool = False) -> str:
+        """The report. `quiet` is for an action that is its own effect, so that no other is not worth a line."""
+        turn, tab = self._turn, self._turn.tab
+        self._loading.window = None
+        arrived = (arrived or self.navigated) and not tab.dialogs.open
+        lines = await self._arrival_lines() if arrived else await self._change_lines()
+        lines += [f"A request failed: {failure}." for failure in self._window.failures[:3]]
+        has_news = len(tab.news) > self._old_news
+        if tab.dialogs.open:
+            lines.append(f"A {tab.dialogs.open} is open. Call handle_dialog.")
+        elif loading := [item.what for item in self._window.pending()]:
+            lines.append(f"Still loading: {', '.join(loading[:3])}. Use wait, then read again.")
+        elif not self._loading.is_loaded if arrived else self._is_unsettled:
+            lines.append("The page is still loading or busy. Use wait, then read again.")
+        quiet |= has_news
+        turn.had_effect |= bool(lines) or quiet
+        turn.caveat = ""
+        if not tab.dialogs.open:
+            tab.told_url = (turn.main.epoch, turn.main.url)
+        return "\n".join(filter(None, [did, *(lines or ([] if quiet else [NO_CHANGE]))]))
+
+    async def finish(self, did: str, *, quiet: bool = False) -> str:
+        await self.settle()
+        return await self.tell(did, quiet=quiet)
+
+    async def _arrival_lines(self) -> list[str]:
+        turn, loading = self._turn, self._loading
+        lines = [f"Now at {tab_line(turn.tab.id, '', turn.main.url)}"]
+        if turn.main.is_error_page:
+            return [*lines, f"The page did not load: {loading.error or 'Chrome shows an error page'}."]
+        try:
+            with anyio.move_on_after(SETTLE_SECONDS):
+                if not loading.heading_for:
+                    title, first = await first_screen(turn, turn.main)
+                    lines = [f"Now at {tab_line(turn.tab.id, title, turn.main.url)}", *first]
+        except (RefusedByPolicy, BlockedPage) as refusal:
+            return [f"The tab left for a page that cannot be read. {refusal}"]
+        except (DialogOpen, DocumentGone, NotResponding, TabLost):
+            pass
+        if loading.commits != self._start[2] and (loading.status or 0) >= 400:
+            lines.insert(1, f"The server answered HTTP {loading.status}.")
+        return lines
+
+    async def _change_lines(self) -> list[str]:
+        turn = self._turn
+        lines = [f"The address is now {show_url(turn.main.url)}"] if turn.main.url != self._start[1] else []
+        epochs = self._frames | self._bystanders
+        moved = {frame for frame, epoch in epochs.items() if frame.epoch != epoch and frame.parent}
+        moved |= set(filter(None, map(turn.tab.frames.get, self._window.navigated_frames)))
+        for frame, changes in self._changes.items():
+            if changes and frame not in moved:
+                lines += change_lines(turn, frame, epochs[frame], changes, self.own_nodes)
+        for frame in list(moved)[:2]:
+            if turn.tab.frames.get(frame.id) and turn.permits(frame) and not turn.tab.dialogs.open:
+                lines.append(f"A frame navigated to {show_url(frame.url, 150)}")
+                with suppress(DocumentGone, DialogOpen, ChromeError), anyio.move_on_after(1):
+                    lines += (await first_screen(turn, frame))[1]
+        return _within_limit(lines)
+
+
+async def first_screen(turn: Turn, frame: Frame) -> tuple[str, list[str]]:
+    snapshot = await take_snapshot(turn, frame=frame)
+    on_screen = [entry for entry in snapshot.entries if entry.on_screen]
+    texts = choose(
+        [entry for entry in on_screen if not isinstance(entry, Control)],
+        controls=0,
+        chars=400,
+        text_limit=150,
+    )
+    controls = choose([entry for entry in on_screen if isinstance(entry, Control)], controls=30, chars=950)
+    lines = render(turn, sorted(texts + controls, key=lambda entry: entry.position), 150)
+    if len(lines) < len(snapshot.entries) or snapshot.gap is not None:
+        lines.append("[cut] Read the page for the rest.")
+    return snapshot.title, lines
+
+
+def change_lines(
+    turn: Turn, frame: Frame, epoch: int, changes: Json, own_nodes: set[int] | None = None
+) -> list[str]:
+    lines = [
+        f"A {box['kind']} opened." + " Read the page to see into it." * (box["kind"] == "frame")
+        for box in changes["opened"][:2]
+    ]
+    if changes["appeared"]:
+        lines.append("Appeared: " + _listed([quote(text, 300) for text in changes["appeared"]], 600))
+    room = 800
+    for index, said in enumerate(changes["controls"]):
+        if said["known"] and said["node"] in (own_nodes or ()):
+            continue
+        control = Control.from_page(frame, epoch, said)
+        room -= len(control.details()) + 16
+        if room < 0:
+            lines.append(
+                f"[cut] {count(len(changes['controls']) - index + changes['untold'], 'more change')}: read the page."
+            )
+            break
+        lines.append(("Now: " if said["known"] else "New: ") + control.line(turn, options=not said["known"]))
+    gone = [quote(text, 80) for text in changes["left"]]
+    gone += [Control.from_page(frame, epoch, said).title() for said in changes["gone"]]
+    if gone:
+        lines.append("Left: " + _listed(gone, 200))
+    return lines
+
+
+def tell_late(turn: Turn, frame: Frame, changes: Json | None) -> None:
+    if changes and (lines := change_lines(turn, frame, frame.epoch, changes)):
+        turn.tab.tell("\n".join(["After the last action's report:", *_within_limit(lines)]))
+
+
+async def gather_late_effects(turn: Turn) -> None:
+    tab = turn.tab
+    for frame in filter(None, map(tab.frames.get, list(tab.late_frames))):
+        with suppress(DocumentGone, DialogOpen, RefusedByPolicy), anyio.move_on_after(1):
+            tell_late(turn, frame, await turn.run(frame, "changes.late"))
+    tab.late_frames.clear()
+
+
+def _listed(items: list[str], room: int) -> str:
+    shown: list[str] = []
+    for item in items:
+        room -= len(item) + 2
+        if room < 0 and shown:
+            return f"{', '.join(shown)} and {len(items) - len(shown)} more"
+        shown.append(item)
+    return ", ".join(shown)
+
+
+def _within_limit(lines: list[str]) -> list[str]:
+    room = REPORT_CHARS
+    for index, line in enumerate(lines):
+        room -= len(line) + 1
+        if room < 0:
+            return [*lines[:index], "[cut] More changed: read the page."]
+    return lines

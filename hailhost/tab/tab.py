@@ -1,0 +1,212 @@
+"""A tab's state, and the life of its debugger."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import anyio
+from attrs import frozen
+
+from hailhost.chrome.debugger import Debugger, Session
+from hailhost.chrome.link import ChromeError, Json, Link, Reply
+from hailhost.errors import BlockedPage, HailError, NotResponding, TabLost, UnknownTab
+from hailhost.paths import Home
+from hailhost.policy import Policy, TabRole
+from hailhost.settings import SettingsFile
+from hailhost.tab.actor import Actor
+from hailhost.tab.dialogs import Dialogs
+from hailhost.tab.frames import Frames
+from hailhost.tab.gate import Gate
+from hailhost.tab.loading import Loading
+from hailhost.tab.refs import RefCounter, RefTable
+from hailhost.text import show_url
+
+if TYPE_CHECKING:
+    from hailhost.tab.turn import Turn
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 10
+_STUCK_PATIENCE_SECONDS = 1
+_MOST_NEWS = 10
+_WEB_STORES = ("https://chromewebstore.google.com/", "https://chrome.google.com/webstore")
+# Without a screencast a background tab draws about once a second, and input waits for it.
+_SCREENCAST = {"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000}
+_AUTO_ATTACH = {
+    "autoAttach": True,
+    "waitForDebuggerOnStart": True,
+    "flatten": True,
+    "filter": [{"type": "iframe"}],
+}
+
+
+@frozen
+class Services:
+    """What all tabs share."""
+
+    link: Link
+    home: Home
+    settings: SettingsFile
+    refs: RefCounter
+    extension_id: str
+
+
+def is_web_page(url: str) -> bool:
+    return url in ("", "about:blank") or (
+        url.startswith(("http://", "https://", "about:blank#", "about:blank?"))
+        and not url.startswith(_WEB_STORES)
+    )
+
+
+def unknown_tab(tab_id: int) -> UnknownTab:
+    return UnknownTab(f"Unknown tab {tab_id}: it was closed, or is not yours to see. List the tabs again.")
+
+
+class Tab:
+    def __init__(self, services: Services, tab_id: int, role: TabRole | None) -> None:
+        self.id = tab_id
+        self.services = services
+        self.role = role
+        self.debugger = Debugger(services.link, tab_id)
+        self.actor = Actor(self._rest)
+        self.refs = RefTable(services.refs)
+        self.frames = Frames(self.debugger, services.extension_id, self.refs.end_epoch)
+        self.loading = Loading(self.debugger, self.frames)
+        self.dialogs = Dialogs(self.debugger, self.tell)
+        self.gate = Gate(self)
+        self.news: deque[str] = deque(maxlen=_MOST_NEWS)
+        """What happened that the holder has not been told."""
+        self.told_url: tuple[int, str] | None = None
+        """The main frame's epoch and address as the holder last heard of them."""
+        self.late_frames: set[str] = set()
+        self.sessions: set[Session] = set()
+        self.turn: Turn | None = None
+        self.unacknowledged: list[Reply] = []
+        """Input that Chrome has yet to deliver."""
+        self.driven_at = float("-inf")
+        self._parts: dict[Callable[[Tab], Any], Any] = {}
+        self._setup: list[Reply] = []
+        self._stuck_on: Reply | None = None
+        self._is_drawing = False
+        self.debugger.on("Target.attachedToTarget", lambda params, _: self._set_up(params["sessionId"]))
+        self.debugger.on(
+            "Target.detachedFromTarget", lambda params, _: self.sessions.discard(params["sessionId"])
+        )
+        self.debugger.on("Inspector.targetCrashed", self._crashed)
+
+    def part(self, kind: Callable[["Tab"], T]) -> T:
+        """This tab's one instance of `kind`, for state that belongs to a higher layer."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        part: T = self._parts[kind]
+        return part
+
+    def policy(self) -> Policy:
+        return Policy(self.services.settings.load(), self.role)
+
+    def tell(self, news: str) -> None:
+        self.news.append(news)
+
+    def is_wanted(self, token: str) -> bool:
+        return self.turn is not None and self.turn.token == token and not self.turn.scope.cancel_called
+
+    async def describe(self) -> Json:
+        """Chrome's own record of the tab."""
+        try:
+            described: Json = await self.services.link.call("tabs.get", self.id)
+        except ChromeError:
+            raise unknown_tab(self.id) from None
+        return described
+
+    def check_page(self, url: str, policy: Policy) -> None:
+        if not is_web_page(url):
+            raise BlockedPage(
+                f"Tab {self.id} shows a blocked page, {show_url(url, 80)}: agents reach http, https and about:blank "
+                "only, and not the Web Store. Navigate to a web page, or use another tab."
+            )
+        policy.check_url(url or "about:blank")
+
+    async def attach(self, policy: Policy) -> None:
+        """Makes the tab ready for scripts and input. It costs nothing when it already is."""
+        if not self.debugger.attached:
+            described = await self.describe()
+            self.check_page(described["url"], policy)
+            if described["discarded"]:
+                raise TabLost(f'Chrome discarded tab {self.id} to save memory. Navigate with url "reload".')
+            await self.debugger.attach()
+            self._setup = self._set_up(None)
+        if not self._is_drawing:
+            self._is_drawing = True
+            self.debugger.start("Page.startScreencast", _SCREENCAST)
+        while self._setup:
+            await self.answer_to(self._setup[-1])
+            self._setup.pop()
+
+    async def answer_to(self, reply: Reply, patience: float = PATIENCE_SECONDS) -> Any:
+        """Waits for the page, but not for one that is stuck."""
+        if self._stuck_on and not self._stuck_on.done:
+            patience = _STUCK_PATIENCE_SECONDS
+        with anyio.move_on_after(patience):
+            return await self.debugger.wait(reply)
+        if self.loading.heading_for:
+            raise NotResponding(
+                f"Tab {self.id} is still waiting for {show_url(self.loading.heading_for, 100)}. "
+                "Wait, or navigate elsewhere."
+            )
+        self._stuck_on = reply
+        raise NotResponding(
+            f"Tab {self.id} is not responding: a script is busy or in an endless loop, or a dialog was open "
+            'before the tab was attached. Try again, navigate with url "reload", or close the tab.'
+        )
+
+    @property
+    def was_just_driven(self) -> bool:
+        """Whether what the page does now may still be an agent's doing: a gesture's rights last 5 s."""
+        return self.turn is not None or anyio.current_time() - self.driven_at < 5
+
+    @property
+    def is_stuck(self) -> bool:
+        return bool(self._stuck_on and not self._stuck_on.done) or isinstance(self.debugger.obstacle, TabLost)
+
+    def detach(self) -> None:
+        if self.debugger.attached:
+            self.debugger.detach()
+            self.detached(TabLost(f"Tab {self.id} was let go during the call. Read the page again."))
+
+    def detached(self, error: HailError) -> None:
+        self.debugger.attached = self._is_drawing = False
+        self.debugger.obstacle = self._stuck_on = self.told_url = None
+        self.debugger.interrupt(error)
+        self.frames.reset("the debugger was detached from the tab")
+        self.loading.reset()
+        self.dialogs.forget()
+        self.sessions.clear()
+        self.unacknowledged.clear()
+        self._setup = []
+
+    def _set_up(self, session: Session) -> list[Reply]:
+        self.sessions.add(session)
+        start = self.debugger.start
+        replies = [
+            start("Page.enable", session=session),
+            self.frames.learn_tree(session),
+            start("Runtime.enable", session=session),
+            start("Network.enable", {"maxTotalBufferSize": 4 << 20, "maxPostDataSize": 1}, session),
+            *self.gate.enable(session),
+            start("Target.setAutoAttach", _AUTO_ATTACH, session),
+            start("Emulation.setFocusEmulationEnabled", {"enabled": True}, session),
+        ]
+        if session:
+            start("Runtime.runIfWaitingForDebugger", session=session)
+        return replies
+
+    def _crashed(self, _: Json, session: Session) -> None:
+        if session is None:
+            self.debugger.obstruct(
+                TabLost(f'Tab {self.id} crashed. Navigate with url "reload", or close it.')
+            )
+
+    def _rest(self) -> None:
+        if self._is_drawing:
+            self._is_drawing = False
+            self.debugger.start("Page.stopScreencast")

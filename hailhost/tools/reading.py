@@ -1,0 +1,154 @@
+"""Reading, searching, photographing and waiting."""
+
+import base64
+import time
+
+import anyio
+
+from hailhost.catalog.reading import Find, GetPageText, ReadPage, Screenshot, Wait
+from hailhost.chrome.link import Reply
+from hailhost.errors import BadArguments, TimedOut
+from hailhost.paths import ensure_private, write_atomically
+from hailhost.tab.page_text import read_text, shows
+from hailhost.tab.picture import take_picture
+from hailhost.tab.snapshot import choose, render, search, take_snapshot
+from hailhost.tab.targets import Target
+from hailhost.tab.turn import Turn
+from hailhost.text import RESULT_LIMIT, defang, quote, tab_line
+from hailhost.tools.dispatch import Outcome, page_tool
+from hailhost.wire.messages import Image
+
+_READ_CHARS = RESULT_LIMIT - 3500
+"""The rest is for the first line, the word of a cut, and news."""
+_USUAL_ELEMENTS = 300
+_COMPACT_ELEMENTS = 150
+_COMPACT_TEXT = 80
+_MOST_FOUND = 30
+_POLL_SECONDS = 0.03
+
+
+@page_tool(ReadPage, "reads")
+async def read_page(turn: Turn, args: ReadPage) -> Outcome:
+    on_screen_only = args.viewport_only or args.compact
+    controls = min(args.max_elements, _COMPACT_ELEMENTS) if args.compact else args.max_elements
+    text_limit = _COMPACT_TEXT if args.compact else 2000
+    extra = max(0, controls - _USUAL_ELEMENTS) * 100
+    chars = _READ_CHARS + extra
+    inside = None if args.ref is None else Target.of(turn, args.ref)
+    if on_screen_only:
+        snapshot = await take_snapshot(turn, inside=inside)
+    else:
+        snapshot = await take_snapshot(
+            turn, controls=controls + 1, chars=chars, cursor=args.cursor, inside=inside
+        )
+    gap = None if on_screen_only else snapshot.gap
+    entries = [entry for entry in snapshot.entries if entry.position >= args.cursor]
+    if on_screen_only:
+        entries = [entry for entry in entries if entry.on_screen]
+    elif args.cursor and gap is not None:
+        entries = [entry for entry in entries if entry.position < gap]
+    if args.cursor and not entries and gap is None:
+        raise BadArguments(
+            f"read_page: cursor {args.cursor} is past the end of the page. Read it from the start."
+        )
+    chosen = choose(
+        entries, controls=controls, chars=chars, text_limit=text_limit, screen_first=not args.cursor
+    )
+    lines = [tab_line(turn.tab.id, snapshot.title, turn.main.url), *render(turn, chosen, text_limit)]
+    shown = {entry.position for entry in chosen}
+    omitted = [entry.position for entry in entries if entry.position not in shown] + [gap] * (gap is not None)
+    if omitted:
+        cursor = max(1, min(position for position in omitted if position is not None))
+        lines.append(
+            f"[cut] There is more. Use find or browser_extract, or read on from next_cursor: {cursor}"
+        )
+    elif not chosen:
+        lines.append("[note] Nothing is visible here.")
+    if snapshot.above or (snapshot.below and on_screen_only):
+        lines.append(
+            f"[note] The page has {snapshot.above} px above the screen and {snapshot.below} px below."
+        )
+    return Outcome("\n".join(lines), limit=RESULT_LIMIT + extra)
+
+
+@page_tool(Find, "reads")
+async def find(turn: Turn, args: Find) -> str:
+    if not args.query.strip():
+        raise BadArguments("find: query is empty. It takes a part of a control's name, value, role or row.")
+    best, total, is_whole = await search(turn, args.query[:500], _MOST_FOUND)
+    words = args.query.casefold().split()
+    for control in best:
+        control.is_alike |= any(
+            word in control.row.casefold() and word not in control.name.casefold() for word in words
+        )
+    lines = [control.line(turn) for control in best] or [
+        f"No control matches {quote(args.query, 80)}. For the page's text, use browser_extract with find."
+    ]
+    if total > len(best):
+        lines.append(f"[cut] {total - len(best):,} more match. Use more words.")
+    if not is_whole:
+        lines.append(
+            "[cut] The page is too large to search whole. Scroll, or use browser_extract with a selector."
+        )
+    return "\n".join(lines)
+
+
+@page_tool(GetPageText, "reads")
+async def get_page_text(turn: Turn, args: GetPageText) -> Outcome:
+    if args.format == "html":
+        from hailhost.tools.html import page_html
+
+        return await page_html(turn, args.max_chars)
+    page = await read_text(turn, args.max_chars)
+    text = defang(page.text)
+    lines = [
+        tab_line(turn.tab.id, page.title, turn.main.url),
+        text[: args.max_chars] or "[note] No text is visible.",
+    ]
+    if len(text) > args.max_chars or not page.is_whole:
+        lines.append("[cut] There is more. Raise maxChars, or use browser_extract.")
+    return Outcome("\n".join(lines), limit=max(RESULT_LIMIT, args.max_chars + 3500))
+
+
+@page_tool(Screenshot, "reads")
+async def screenshot(turn: Turn, args: Screenshot) -> Outcome:
+    if args.ref is not None and args.full_page:
+        raise BadArguments("screenshot takes ref or fullPage, not both.")
+    target = None if args.ref is None else Target.of(turn, args.ref)
+    picture = await take_picture(turn, target, full_page=args.full_page, annotate=args.annotate)
+    subject = target or ("the whole page" if args.full_page else "the viewport")
+    lines = [f"{picture.width}x{picture.height} px of {subject}."]
+    if picture.is_cut:
+        lines.append("[cut] The page is taller than this. Scroll and take the viewport for the rest.")
+    if args.save:
+        files = ensure_private(turn.tab.services.home.files)
+        path = files / f"screenshot-{turn.tab.id}-{time.time_ns() // 1_000_000}.png"
+        write_atomically(path, base64.b64decode(picture.base64))
+        lines.append(f"Saved to {path}")
+    return Outcome("\n".join(lines + picture.legend), image=Image(picture.base64, "image/png"))
+
+
+@page_tool(Wait, "reads")
+async def wait(turn: Turn, args: Wait) -> str:
+    conditions = [(words, wanted) for words, wanted in ((args.text, True), (args.gone, False)) if words]
+    started = anyio.current_time()
+    while True:
+        began = anyio.current_time()
+        unmet = [(words, wanted) for words, wanted in conditions if await shows(turn, words) != wanted]
+        now = anyio.current_time()
+        if conditions and not unmet:
+            met = [f"{quote(words, 80)} {'shows' if wanted else 'is gone'}" for words, wanted in conditions]
+            return f"After {now - started:.1f} s, {' and '.join(met)}."
+        left = started + args.seconds - now
+        if left <= 0:
+            break
+        # A large page is looked at less often, and a dialog or a crash ends the pause.
+        with anyio.move_on_after(min(left, max(_POLL_SECONDS, 2 * (now - began))) if conditions else left):
+            await turn.tab.debugger.wait(Reply())
+    if unmet:
+        missed = [
+            f"{quote(words, 80)} {'did not show' if wanted else 'is still there'}" for words, wanted in unmet
+        ]
+        raise TimedOut(f"Timed out after {args.seconds:g} s: {' and '.join(missed)}. Read the page.")
+    await turn.steadily(lambda: turn.run(turn.main, "dom.route"))  # Any answer brings word of late effects.
+    return f"Waited {args.seconds:g} s."

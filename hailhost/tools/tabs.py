@@ -1,0 +1,152 @@
+"""Listing, opening, selecting and closing tabs, and navigating."""
+
+from contextlib import suppress
+
+from hailhost.catalog.parse import HISTORY_WORDS
+from hailhost.catalog.tabs import Navigate, TabsClose, TabsContext, TabsCreate, TabsSelect
+from hailhost.chrome.link import ChromeError, Json
+from hailhost.errors import ActionFailed, BadArguments, HailError, RefusedByPolicy, TabLost
+from hailhost.policy import Policy, TabRole, TabType
+from hailhost.tab import navigation
+from hailhost.tab.tab import is_web_page
+from hailhost.tab.turn import Turn
+from hailhost.text import tab_line
+from hailhost.tools.dispatch import Call, Outcome, page_tool, run_step, take_turn, tool
+
+
+async def visible_tabs(call: Call) -> list[Json]:
+    tabs = await call.browser.link.call("tabs.query", {})
+    return [described for described in tabs if call.browser.sees(call.client, described["id"])]
+
+
+def _policy_for(call: Call, tab_id: int) -> Policy:
+    return Policy(call.browser.services.settings.load(), call.browser.role_of(tab_id))
+
+
+def _url_of(described: Json) -> str:
+    return str(described.get("url") or described.get("pendingUrl") or "about:blank")
+
+
+def listing_line(call: Call, described: Json) -> str:
+    tab_id, url = described["id"], _url_of(described)
+    if not is_web_page(url):
+        line = f"{tab_line(tab_id, described['title'], url)} (blocked page)"
+    elif _policy_for(call, tab_id).permits(url):
+        line = tab_line(tab_id, described["title"], url)
+    else:
+        line = f"[tab {tab_id}] (a site that the settings deny)"
+    if tab_id == call.client.current_tab:
+        line += " (current)"
+    if call.browser.holder_of(tab_id) not in (None, call.client.id):
+        line += " (held by another client)"
+    return line
+
+
+@tool(TabsContext)
+async def tabs_context(call: Call, _: TabsContext) -> str:
+    browser, client = call.browser, call.client
+    tabs = await visible_tabs(call)
+    if client.current_tab not in [described["id"] for described in tabs]:
+        client.current_tab = None
+        for active in await browser.link.call("tabs.query", {"active": True, "lastFocusedWindow": True}):
+            tab_id, url = active["id"], _url_of(active)
+            is_drivable = is_web_page(url) and _policy_for(call, tab_id).permits(url)
+            if is_drivable and browser.sees(client, tab_id) and not browser.holder_of(tab_id):
+                browser.set_current(client, tab_id, is_chosen=False)
+    return "\n".join(listing_line(call, described) for described in tabs) or "No tabs. Open one."
+
+
+async def open_tab(
+    call: Call, url: str | None, *, role: TabRole | None = None, activate: bool = False
+) -> str:
+    """`role` is for the tabs of a workbench's entries, whose URL is the person's own."""
+    if url in HISTORY_WORDS:
+        raise BadArguments(f"A new tab has no history: url takes a whole URL, not {url}.")
+    if url and not role:
+        own_role = TabRole(call.client.workbench, TabType.NAVIGATION) if call.client.workbench else None
+        url = navigation.check_destination(Policy(call.browser.services.settings.load(), own_role), url)
+    tab = await call.desk.opener.open(call.client, role=role, activate=activate)
+
+    async def load(turn: Turn) -> str:
+        await turn.attach()
+        if url in (None, "about:blank"):
+            return f"Opened [tab {tab.id}] about:blank"
+        try:
+            report = await navigation.load(turn, str(url))
+        except HailError as error:
+            raise type(error)(f"Opened [tab {tab.id}], but: {error}") from None
+        finally:
+            tab.debugger.start("Page.resetNavigationHistory")  # The blank page is no place to go back to.
+        return (
+            report.replace("Now at", "Opened", 1)
+            if report.startswith("Now at")
+            else f"Opened [tab {tab.id}]. {report}"
+        )
+
+    return await take_turn(call, tab, "acts", load)
+
+
+@tool(TabsCreate)
+async def tabs_create(call: Call, args: TabsCreate) -> str:
+    return await open_tab(call, args.url, activate=args.activate)
+
+
+@tool(TabsSelect)
+async def tabs_select(call: Call, args: TabsSelect) -> str:
+    browser = call.browser
+    tab = await browser.find_tab(call.client, args.tab_id)
+    described = await tab.describe()
+    tab.check_page(_url_of(described), tab.policy())
+    browser.hold(call.client, tab.id, make_current=True)
+    if args.activate:
+        await browser.link.call("tabs.update", tab.id, {"active": True})
+        await browser.link.call("windows.update", described["windowId"], {"focused": True})
+    return listing_line(call, described)
+
+
+@tool(TabsClose)
+async def tabs_close(call: Call, args: TabsClose) -> str:
+    browser = call.browser
+    tab = await browser.find_tab(call.client, args.tab_id)
+    browser.check_free(call.client, tab.id)
+    claim = browser.claims.get(tab.id)
+    if claim is None or not claim.opened_by:
+        raise RefusedByPolicy(
+            f"Refused: tab {tab.id} is the person's. You can close only tabs that you opened."
+        )
+    tab.actor.abort(TabLost(f"Tab {tab.id} was closed during the call."))
+    tab.dialogs.accepts_leaving = True
+    if tab.dialogs.open:
+        tab.dialogs.answer(False)
+    # Unlike `tabs.remove`, this waits for no leave-site dialog and no stuck script.
+    with suppress(HailError):
+        if not tab.debugger.attached:
+            await tab.debugger.attach()
+        target = await tab.debugger.start("Target.getTargetInfo").wait()
+        await tab.debugger.start("Target.closeTarget", {"targetId": target["targetInfo"]["targetId"]}).wait()
+    browser.forget_tab(tab.id, quietly=True)
+    with suppress(ChromeError):
+        await browser.link.call("tabs.remove", tab.id)
+    return f"Closed tab {tab.id}."
+
+
+@tool(Navigate)
+async def navigate(call: Call, args: Navigate) -> Outcome | str:
+    client = call.client
+    has_own_tab = client.current_tab is not None and client.has_chosen_tab
+    if args.tab_id is None and not has_own_tab and args.url not in HISTORY_WORDS:
+        return await open_tab(call, args.url)
+    tab = await call.browser.find_tab(client, args.tab_id)
+    if args.url == "reload":
+        call.browser.check_free(client, tab.id)
+        tab.actor.abort(ActionFailed(f"Tab {tab.id} was reloaded during the call, so the call was stopped."))
+    return await take_turn(call, tab, "rescues", lambda turn: run_step(turn, args))
+
+
+@page_tool(Navigate, "rescues")
+async def navigate_tab(turn: Turn, args: Navigate) -> str:
+    if args.url == "reload":
+        return await navigation.reload(turn)
+    if args.url in HISTORY_WORDS:
+        return await navigation.step(turn, -1 if args.url == "back" else 1)
+    return await navigation.load(turn, navigation.check_destination(turn.policy, args.url))

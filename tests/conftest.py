@@ -1,0 +1,125 @@
+"""One headless Chromium and one headed serve the whole run; each test gets them tidy."""
+
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.agent import Agent
+from tests.support.chrome import Chrome, virtual_display
+from tests.support.page import Page
+from tests.support.site import Site
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def shared_chrome(tmp_path_factory):
+    with Chrome(tmp_path_factory.mktemp("chrome")) as chrome:
+        yield chrome
+
+
+@pytest.fixture(scope="session")
+def shared_agent(shared_chrome):
+    with Agent(shared_chrome.home) as agent:
+        yield agent
+
+
+@pytest.fixture(scope="session")
+def shared_other_agent(shared_chrome):
+    with Agent(shared_chrome.home) as agent:
+        yield agent
+
+
+@pytest.fixture(scope="session")
+def display():
+    with virtual_display() as display:
+        yield display
+
+
+@pytest.fixture(scope="session")
+def shared_headed(tmp_path_factory, display):
+    with Chrome(tmp_path_factory.mktemp("headed"), display=display) as chrome, Agent(chrome.home) as agent:
+        yield chrome, agent
+
+
+@contextmanager
+def _tidied(chrome):
+    tabs = chrome.tab_ids()
+    yield
+    chrome.home.settings.unlink(missing_ok=True)
+    chrome.close_tabs_but(tabs)
+    log = chrome.home.logs / "host.log"
+    errors = [
+        line for line in log.read_text().splitlines() if '"level": "error"' in line or "Traceback" in line
+    ]
+    log.write_text("")
+    assert not errors, "\n".join(errors).replace("\\n", "\n")
+
+
+def _fresh(agent):
+    agent.call("tabs_context")  # Takes the news of the last test's tabs.
+    return agent
+
+
+@pytest.fixture
+def chrome(shared_chrome):
+    """Afterwards new tabs are closed, the settings removed, and an error in the host's log fails the test."""
+    with _tidied(shared_chrome):
+        yield shared_chrome
+
+
+@pytest.fixture
+def agent(chrome, shared_agent):
+    return _fresh(shared_agent)
+
+
+@pytest.fixture
+def other_agent(chrome, shared_other_agent):
+    return _fresh(shared_other_agent)
+
+
+@pytest.fixture
+def open_page(chrome, agent, site):
+    """`open_page(html)` opens it in a background tab and gives the Page."""
+    return lambda html, **options: Page(chrome, agent, site.page(html, **options))
+
+
+@pytest.fixture
+def headed(shared_headed):
+    """The Chrome under Xvfb, and an agent on it."""
+    chrome, agent = shared_headed
+    with _tidied(chrome):
+        yield chrome, _fresh(agent)
+
+
+@pytest.fixture
+def open_headed(headed, site):
+    """As `open_page`, in a real window. The person's tab must stay in front throughout."""
+    chrome, agent = headed
+    persons = chrome.open_as_person(site.page("<input id=own autofocus>"))
+    yield lambda html, **options: Page(chrome, agent, site.page(html, **options))
+    assert chrome.active_tab() == persons
+    assert [
+        event for event in chrome.evaluate(chrome.target_of(persons), "seen") if event["type"] != "mouseover"
+    ] == []
+
+
+@pytest.fixture(params=["open_page", "open_headed"])
+def open_either(request):
+    """Runs a test both ways: headless hides input that a background tab drops."""
+    return request.getfixturevalue(request.param)
