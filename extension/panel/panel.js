@@ -30,7 +30,7 @@ function reporting(work) {
 
 function draw() {
   const hasModel = state?.modes.includes(mode.value);
-  start.disabled = !hasModel || state?.task?.status === "running";
+  start.disabled = !state || state?.task?.status === "running";
   setText("hint", state && !hasModel ? "Choose a model under Settings → Models first." : HINTS[mode.value]);
   drawTask(state?.task ?? null);
   show("holders", state);
@@ -84,6 +84,8 @@ watchStatus((status) => {
   draw();
 });
 onPush("panel", update);
+// The person may be back from setting a model.
+addEventListener("focus", () => state && refresh().catch(() => {}));
 chrome.tabs.onUpdated.addListener((_, change) => {
   if (change.title) drawHolders();
 });

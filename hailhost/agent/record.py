@@ -9,6 +9,7 @@ from attrs import frozen
 
 from hailhost.agent.models.client import Usage
 from hailhost.agent.values import Values
+from hailhost.text import count, defang, shorten
 
 IDLE_STEPS = 5
 _STEP_CHARS, _SUMMARY_CHARS, _STEPS_SHOWN = 240, 6000, 60
@@ -42,14 +43,6 @@ class Step:
         return f"{self.number}. {'Failed: ' if self.failed else ''}{self.text}"
 
 
-def clip(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def one_line(text: str, limit: int) -> str:
-    return clip(" ".join(text.split()), limit)
-
-
 class Record:
     """A run is the stretch from a start or a resume to an ending. The limits hold for each run."""
 
@@ -72,7 +65,7 @@ class Record:
 
     def end_run(self, status: Status, summary: str) -> None:
         self._earlier_seconds = self.seconds
-        self.status, self.summary = status, clip(self._values.redact(summary).strip(), _SUMMARY_CHARS)
+        self.status, self.summary = status, shorten(self._values.redact(summary).strip(), _SUMMARY_CHARS)
         self._on_change()
 
     @property
@@ -80,10 +73,13 @@ class Record:
         running = self.status is Status.RUNNING
         return self._earlier_seconds + (time.monotonic() - self._started if running else 0)
 
-    def log(self, text: str, *, failed: bool = False) -> None:
-        self._steps_left -= 1
-        self._idle += 1
-        self.steps.append(Step(len(self.steps) + 1, one_line(self._values.redact(text), _STEP_CHARS), failed))
+    def log(self, text: str, *, failed: bool = False, free: bool = False) -> None:
+        """A `free` step is one that no model chose, and counts toward no limit."""
+        if not free:
+            self._steps_left -= 1
+            self._idle += 1
+        line = " ".join(self._values.redact(text).split())
+        self.steps.append(Step(len(self.steps) + 1, shorten(line, _STEP_CHARS), failed))
         self._on_change()
 
     def saw_effect(self) -> None:
@@ -101,7 +97,7 @@ class Record:
     def figures(self) -> str:
         usage = self.usage
         return (
-            f"{_count(len(self.steps), 'step')}, {_count(usage.calls, 'model call')}, "
+            f"{count(len(self.steps), 'step')}, {count(usage.calls, 'model call')}, "
             f"{usage.input_tokens} tokens in and {usage.output_tokens} out, "
             f"{self.seconds:.1f} s ({usage.seconds:.1f} s in models)"
         )
@@ -110,11 +106,13 @@ class Record:
         lines = [f"Status: {self.status}"]
         if self.summary:
             # Indented, since a summary can quote the page and must not pass for a line of ours.
-            lines.append(clip("Summary: " + "\n  | ".join(self.summary.splitlines()), _SUMMARY_CHARS + 1000))
+            lines.append(
+                shorten("Summary: " + "\n  | ".join(defang(self.summary).splitlines()), _SUMMARY_CHARS + 1000)
+            )
         if tab_id is not None:
             lines.append(f"Tab: [tab {tab_id}]")
         if earlier := max(len(self.steps) - _STEPS_SHOWN, 0):
-            lines.append(f"({_count(earlier, 'earlier step')} left out)")
+            lines.append(f"({count(earlier, 'earlier step')} left out)")
         lines += map(str, self.steps[earlier:])
         lines += [f"Used: {self.figures()}", advice]
         return "\n".join(lines).rstrip()
@@ -127,7 +125,3 @@ class Record:
             "steps": [{"number": step.number, "text": step.text, "failed": step.failed} for step in steps],
             "figures": self.figures(),
         }
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -13,6 +13,8 @@ from urllib.parse import quote, quote_plus
 from attrs import frozen
 
 from hailhost.errors import BadArguments
+from hailhost.tab.entries import Control
+from hailhost.text import REDACTED
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(.+?)\s*\}\}")
 _SYNONYMS = {
@@ -36,6 +38,9 @@ _SOUNDS_SECRET = re.compile(
     r"pass(word|code|phrase)|secret|token|\b(pin|otp|cvc|ssn|card number|security code|(api|private) ?key)\b"
 )
 _EXACT, _LOOSE = 2, 1
+_SHORT = 6
+"""A shorter secret is struck only as a whole word, or little of the page would be left."""
+_LONGEST_CUT = 300
 
 
 @frozen
@@ -44,6 +49,11 @@ class Field:
     label: str
     row: str = ""
     secret: bool = False
+
+    @classmethod
+    def of(cls, control: Control) -> "Field":
+        label = control.name or control.placeholder or control.hint
+        return cls(control.binding, label, control.row, control.is_secret)
 
 
 def _canonical(label: str) -> str:
@@ -80,11 +90,14 @@ def _spellings(secret: str) -> str:
         quote_plus(secret, errors="replace"),
         quote_plus(secret, "*", errors="replace").replace("~", "%7E"),
     }
+    if len(secret) > _SHORT:
+        # Typing sends the last character apart, and a long text is cut where it is shown.
+        forms |= {secret[:-1], *(f"{secret[:end]}…" for end in range(4, min(len(secret), _LONGEST_CUT)))}
     patterns = [re.escape(form) for form in sorted(forms, key=len, reverse=True)]
     if re.fullmatch(r"[\d -]{6,}", secret) and (digits := re.findall(r"\d", secret)):
         patterns.append("[ +-]?".join(digits))
     either = "|".join(patterns)
-    return either if len(secret) >= 6 else rf"(?<!\w)(?:{either})(?!\w)"
+    return either if len(secret) >= _SHORT else rf"(?<!\w)(?:{either})(?!\w)"
 
 
 class Values:
@@ -104,6 +117,10 @@ class Values:
 
     def __getitem__(self, name: str) -> str:
         return self._given[name]
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self._secrets)
 
     def is_secret(self, name: str) -> bool:
         return self._given[name] in self._secrets
@@ -166,4 +183,4 @@ class Values:
             self._striker = re.compile("|".join(f"(?:{_spellings(secret)})" for secret in longest_first))
 
     def redact(self, text: str) -> str:
-        return self._striker.sub("[redacted]", text) if self._striker else text
+        return self._striker.sub(REDACTED, text) if self._striker else text

@@ -1,3 +1,5 @@
+import uuid
+
 import pytest
 
 from tests.agent.model_server import ModelServer
@@ -13,3 +15,19 @@ def model_server():
 def model(model_server):
     model_server.play()
     return model_server
+
+
+@pytest.fixture
+def set_models(chrome, model):
+    """Points the host at the scripted server. Each test's models are new to it, so it has learned nothing."""
+
+    def write(api="openai", *, tasks=None, safety=None, **more):
+        name = uuid.uuid4().hex[:6]
+        models = {
+            slot: model.settings(api, model=f"{slot}-{name}", **more)
+            for slot in ("normal", "decision", "text")
+        }
+        chrome.write_settings(models=models, tasks=tasks or {}, safety=safety or {})
+
+    write()
+    return write

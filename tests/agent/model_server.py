@@ -2,6 +2,7 @@
 
 import json
 import re
+import select
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -35,6 +36,7 @@ class Seen:
     path: str
     headers: dict
     body: dict
+    connection: object
 
     @property
     def text(self):
@@ -68,16 +70,18 @@ def _strings(value):
 
 
 class Held:
-    """A script entry whose reply waits until the test releases it."""
+    """A script entry whose reply waits until the test releases it, or the client hangs up."""
 
     def __init__(self, then):
         self.then = then
-        self.reached, self.released = threading.Event(), threading.Event()
+        self.reached, self.released, self.hung_up = (threading.Event() for _ in range(3))
 
     def __call__(self, seen):
         reply = self.then(seen) if callable(self.then) else self.then
         self.reached.set()
-        self.released.wait(60)
+        while not self.released.wait(0.01) and not self.hung_up.is_set():
+            if select.select([seen.connection], [], [], 0)[0]:
+                self.hung_up.set()
         return reply
 
 
@@ -87,7 +91,7 @@ class ModelServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.script, self.seen = [], []
+        self.play()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *_):
@@ -95,7 +99,7 @@ class ModelServer(ThreadingHTTPServer):
         self.server_close()
 
     def play(self, *script):
-        self.script, self.seen = list(script), []
+        self.script, self.seen, self.answered = list(script), [], 0
 
     def model(self, api="openai", **more):
         return Model(**{"api": api, "base_url": self.url, "model": "scripted", "api_key": KEY} | more)
@@ -150,7 +154,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        reply = self.server.answer(Seen(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        reply = self.server.answer(Seen(self.path, headers, body, self.connection))
         if not reply.status:
             self.close_connection = True
             return
@@ -160,6 +165,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(payload)
+        self.server.answered += 1
 
     def log_message(self, *_):
         pass

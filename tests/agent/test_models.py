@@ -9,11 +9,12 @@ import anyio
 import pytest
 
 from hailhost.agent.models import client as client_module
-from hailhost.agent.models.chat import CallResult, Function, Image, Prompt, Request, answer_in, closed_object
+from hailhost.agent.models.chat import CallResult, Function, Prompt, Request, answer_in, closed_object
 from hailhost.agent.models.client import ModelClient, Usage, model_for
 from hailhost.agent.models.failures import ModelFailed, Refusal
 from hailhost.agent.models.probe import probe
 from hailhost.settings import Models
+from hailhost.wire.messages import Image
 from tests.agent.model_server import KEY, Calls, Held, Raw, anthropic_reply, call, openai_reply
 
 HELLO = Request("Be brief.", [Prompt("Hello")])
@@ -53,7 +54,7 @@ def error(status, message, **headers):
 async def look_twice(client, model):
     first = await client.ask(model, Request("S", [Prompt("Go")], [LOOK]))
     one, two = first.calls
-    results = [CallResult(one.id, "shot", image=Image("image/png", "QUJD")), CallResult(two.id, "no", True)]
+    results = [CallResult(one.id, "shot", image=Image("QUJD", "image/png")), CallResult(two.id, "no", True)]
     return Request("S", [Prompt("Go"), first, *results], [LOOK])
 
 
@@ -243,8 +244,8 @@ async def test_cancelling_ends_a_request_at_once(client, model):
         group.start_soon(client.ask, model.model(), HELLO)
         await anyio.to_thread.run_sync(held.reached.wait)
         group.cancel_scope.cancel()
+    assert held.hung_up.wait(20)
     assert (await client.ask(model.model(), HELLO)).text == "next"
-    held.released.set()
 
 
 async def test_the_test_button_asks_for_what_the_slot_needs(model):

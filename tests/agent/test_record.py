@@ -1,9 +1,10 @@
 import pytest
 
 from hailhost.agent.history import DROPPED, MAX_CHARS, History, untrusted
-from hailhost.agent.models.chat import Call, CallResult, Image, Reply
+from hailhost.agent.models.chat import Call, CallResult, Reply
 from hailhost.agent.record import IDLE_STEPS, Ended, Record, Status
 from hailhost.agent.values import Values
+from hailhost.wire.messages import Image
 
 
 def record(max_steps=60):
@@ -48,7 +49,7 @@ def test_old_reads_and_images_are_dropped_and_short_results_kept():
     results = [
         ("a" * 5000,),
         ("Clicked",),
-        ("shot", False, Image("image/png", "x")),
+        ("shot", False, Image("x", "image/png")),
         ("b" * 5000,),
         ("c" * 5000,),
     ]

@@ -91,6 +91,11 @@ def test_no_spelling_of_a_secret_survives(secret):
         assert values.redact(spelling) == "[redacted]"
 
 
+def test_a_secret_that_was_cut_or_echoed_while_it_was_typed():
+    values = Values({"token": "rosebud!"})
+    assert values.redact("rosebud roseb… rose") == "[redacted] [redacted] rose"
+
+
 def test_placeholders():
     values = Values({"Password": "hunter2!", "town": "{{Password}}"})
     assert values.fill_in("{{ password }}", Field(1, "Key", secret=True)) == "hunter2!"

@@ -56,7 +56,7 @@ def _blocks(message: Message, abilities: Abilities) -> list[Json]:
         return list(message.native)
     content: list[Json] = [{"type": "text", "text": message.text}]
     if message.image and abilities.images:
-        source = {"type": "base64", "media_type": message.image.media_type, "data": message.image.base64}
+        source = {"type": "base64", "media_type": message.image.mime_type, "data": message.image.base64}
         content.append({"type": "image", "source": source})
     elif message.image:
         content = [{"type": "text", "text": IMAGE_LEFT_OUT}]

@@ -7,15 +7,11 @@ from typing import Any, Literal, Protocol
 
 from attrs import frozen
 
+from hailhost.wire.messages import Image
+
 Json = dict[str, Any]
 
 IMAGE_LEFT_OUT = "(This model takes no images. Use read_page.)"
-
-
-@frozen
-class Image:
-    media_type: str
-    base64: str
 
 
 @frozen

@@ -66,8 +66,8 @@ class ModelClient:
 
     async def __aexit__(self, *_: object) -> None:
         with anyio.move_on_after(1, shield=True):
-            for pool in self._pools.values():
-                await pool.aclose()
+            while self._pools:
+                await self._pools.popitem()[1].aclose()
 
     def abilities(self, model: Model) -> Abilities:
         return self._learned.get(model) or Abilities(images=model.images is not False)

@@ -62,7 +62,7 @@ def _messages(request: Request, abilities: Abilities) -> list[Json]:
         else:
             text = message.text
             if message.image and abilities.images:
-                url = f"data:{message.image.media_type};base64,{message.image.base64}"
+                url = f"data:{message.image.mime_type};base64,{message.image.base64}"
                 images.append({"type": "image_url", "image_url": {"url": url}})
             elif message.image:
                 text = IMAGE_LEFT_OUT

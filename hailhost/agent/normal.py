@@ -1,0 +1,238 @@
+"""Normal mode: a model that calls the page tools until it calls `finish`."""
+
+import re
+
+from hailhost.agent.driver import Done, Revise, amended
+from hailhost.agent.history import History, untrusted
+from hailhost.agent.job import UNTRUSTED, Job
+from hailhost.agent.models.chat import Call, CallResult, Function, Json, Prompt, Reply, Request, closed_object
+from hailhost.agent.models.client import model_for
+from hailhost.agent.models.failures import SETTINGS
+from hailhost.agent.record import Ended, Status
+from hailhost.agent.values import Field
+from hailhost.catalog import tools_in
+from hailhost.catalog.acting import Batch, HandleDialog, Javascript, SelectOption, Type
+from hailhost.catalog.declare import Ref, Tool, parameters
+from hailhost.catalog.parse import parse_arguments
+from hailhost.catalog.reading import Find, ReadPage, Screenshot
+from hailhost.catalog.schema import input_schema
+from hailhost.catalog.tabs import TabsClose, TabsCreate, TabsSelect
+from hailhost.errors import BadArguments, RefusedByPolicy
+from hailhost.tab.entries import Control
+from hailhost.tab.fields import focused_field
+from hailhost.tab.snapshot import take_snapshot
+from hailhost.tab.tab import Tab
+from hailhost.tab.targets import Target
+from hailhost.tab.turn import Turn
+from hailhost.text import quote, shorten
+
+SYSTEM = f"""You reach a goal in a person's browser by calling tools. Act by ref. Each action reports what \
+changed, so read again only when you need more. You may make several calls at once, as for the fields of a form.
+Given values are hidden from you. Write {{{{name}}}} for one in type, select_option, find or handle_dialog.
+Old page reads are dropped, so say in a few words what you will need later.
+End by calling finish: "done" once the page has shown the goal reached, with any answer in the summary; \
+"waiting for a person" at a login without given values, a CAPTCHA, or a fact that you lack; else "blocked". \
+Never invent personal details, and do nothing that the goal does not ask for.
+{UNTRUSTED}"""
+
+_ENDINGS = (Status.DONE, Status.BLOCKED, Status.WAITING)
+_FINISH = Function(
+    "finish",
+    "End the task.",
+    closed_object(
+        status={"type": "string", "enum": [status.value for status in _ENDINGS]},
+        summary={"type": "string", "description": "What was done or found, or what the person must do"},
+    ),
+)
+_NUDGE = (
+    "Call a tool, or finish. Another answer without a call will be taken to mean that the goal is reached."
+)
+_REF = re.compile(r"ref_\d+")
+
+
+class Normal:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._history = History()
+        self._results: set[int] = set()
+        self._has_called = False
+
+    async def run(self) -> None:
+        """Ends only by raising Ended."""
+        job, was_nudged = self._job, False
+        page = self._fenced((await job.driver.use(ReadPage(compact=True))).text)
+        resumed = "The person has seen to it. " if self._has_called else ""
+        self._history.tell(f"{resumed}The page now:\n{page}")
+        while True:
+            job.record.check_limits()
+            tools = await self._tools()
+            functions = [*map(_function, tools.values()), _FINISH]
+            reply = await job.ask(
+                "normal", Request(SYSTEM, self._history.messages(self._opening()), functions)
+            )
+            if reply.calls:
+                await self._answer_calls(reply, tools)
+            elif not was_nudged:
+                self._history.add(reply, [Prompt(_NUDGE)])
+            elif self._has_called:
+                raise Ended(Status.DONE, reply.text)
+            else:
+                fix = f"Choose a model that can in {SETTINGS}, or use ultrafast mode."
+                raise Ended(
+                    Status.ERROR, f"The model called no tool. {fix} It said: {shorten(reply.text, 500)}"
+                )
+            was_nudged = not reply.calls
+
+    def _opening(self) -> str:
+        """Once turns have been dropped, the step log stands in for them."""
+        if not self._history.has_dropped_turns:
+            return self._job.brief()
+        steps = "\n".join(shorten(str(step), 120) for step in self._job.record.steps[-60:])
+        return f"{self._job.brief()}\nSteps so far:\n{self._fenced(steps)}"
+
+    async def _tools(self) -> dict[str, type[Tool]]:
+        job = self._job
+        left_out: set[type[Tool]] = {Batch, TabsClose}
+        if not job.models.abilities(model_for(job.driver.settings.models, "normal")).images:
+            left_out.add(Screenshot)
+        # A script could hand a secret back in a form that is not recognized.
+        if job.values.has_secrets or not _allows_scripts(await job.driver.tab()):
+            left_out.add(Javascript)
+        if len(job.driver.tabs) == 1:
+            left_out.add(TabsSelect)
+        on_a_tab = [tool for tool in tools_in("default") if _tab_parameter(tool) or tool is TabsCreate]
+        return {tool.name: tool for tool in on_a_tab if tool not in left_out}
+
+    async def _answer_calls(self, reply: Reply, tools: dict[str, type[Tool]]) -> None:
+        record, skipped = self._job.record, ""
+        answers: list[CallResult] = []
+        self._has_called = True
+        for call in reply.calls:
+            if skipped:
+                answers.append(CallResult(call.id, skipped, failed=True))
+                continue
+            if answers:
+                record.check_limits()
+            if call.name == _FINISH.name and len(reply.calls) == 1 and (ending := _ending(call.arguments)):
+                self._history.add(reply, [CallResult(call.id, "Noted.")])
+                raise ending
+            tab_id = self._job.driver.tab_id
+            done = await self._use(call, tools)
+            is_read = call.name in tools and tools[call.name].read_only
+            record.log(
+                _read_line(call, done) if is_read and not done.failed else done.gist, failed=done.failed
+            )
+            # The same result again, as from reading twice or toggling back and forth, is no progress.
+            result = hash((_REF.sub("", done.text), done.image))
+            if not done.failed and (is_read or done.had_effect) and result not in self._results:
+                record.saw_effect()
+            self._results.add(result)
+            answers.append(CallResult(call.id, self._fenced(done.text), done.failed, done.image))
+            if done.failed or tab_id != self._job.driver.tab_id:
+                skipped = f"Not run: an earlier call {'failed' if done.failed else 'changed the tab'}."
+        self._history.add(reply, answers)
+
+    async def _use(self, call: Call, tools: dict[str, type[Tool]]) -> Done:
+        driver, values = self._job.driver, self._job.values
+        try:
+            args = _parse(call, tools)
+            if isinstance(args, TabsSelect):
+                if args.tab_id not in driver.tabs:
+                    raise BadArguments(f"This task's tabs are {', '.join(map(str, driver.tabs))}.")
+                driver.switch_to(args.tab_id)
+                args = ReadPage(compact=True)
+            elif isinstance(args, Find):
+                args = amended(args, query=values.fill_in(args.query))
+            elif isinstance(args, HandleDialog) and args.text:
+                dialog = (await driver.tab()).dialogs.open
+                field = Field(dialog, dialog.message) if dialog else None
+                args = amended(args, text=values.fill_in(args.text, field))
+            elif isinstance(args, Javascript) and values.has_secrets:
+                raise RefusedByPolicy("Refused: no script runs in a task that holds secret values.")
+        except (BadArguments, RefusedByPolicy) as error:
+            return Done(str(error), failed=True)
+        return await driver.use(args, self._revision(args))
+
+    def _revision(self, args: Tool) -> Revise | None:
+        values = self._job.values
+
+        async def fill_in(turn: Turn) -> Tool:
+            assert isinstance(args, Type | SelectOption)
+            target = await focused_field(turn) if args.ref is None else Target.of(turn, args.ref)
+            field = Field.of(await target.check(turn))
+            if isinstance(args, SelectOption):
+                options = args.options and tuple(values.fill_in(each, field) for each in args.options)
+                return amended(
+                    args, option=args.option and values.fill_in(args.option, field), options=options
+                )
+            text = values.fill_in(args.text, field)
+            if field.secret:
+                values.keep_secret(text)
+            return amended(args, text=text, ref=Ref(target.ref))
+
+        async def refuse_secrets_on_show(turn: Turn) -> Tool:
+            assert isinstance(args, Screenshot)
+            everywhere = args.full_page or args.ref is not None
+            snapshot = await take_snapshot(turn, controls=5000 * everywhere, chars=500_000 * everywhere)
+            for entry in snapshot.entries:
+                words = entry.details() if isinstance(entry, Control) else entry.text
+                is_filled = isinstance(entry, Control) and entry.is_secret and entry.value
+                if (everywhere or entry.on_screen) and (is_filled or values.redact(words) != words):
+                    raise RefusedByPolicy("Refused: the picture could show a secret. Use read_page.")
+            return args
+
+        if isinstance(args, Screenshot):
+            return refuse_secrets_on_show if values.has_secrets else None
+        return fill_in if isinstance(args, Type | SelectOption) else None
+
+    def _fenced(self, text: str) -> str:
+        return untrusted(self._job.values.redact(text))
+
+
+def _allows_scripts(tab: Tab) -> bool:
+    try:
+        tab.policy().check_tool(Javascript.name)
+    except RefusedByPolicy:
+        return False
+    return True
+
+
+def _tab_parameter(tool: type[Tool]) -> str | None:
+    return next((name for name, field in parameters(tool).items() if field.name == "tab_id"), None)
+
+
+def _function(tool: type[Tool]) -> Function:
+    """The task chooses the tab, so the model is not asked for it."""
+    schema = input_schema(tool)
+    if tool is not TabsSelect:
+        schema["properties"].pop(_tab_parameter(tool), None)
+    schema["properties"].pop("activate", None)
+    return Function(tool.name, tool.description(), schema)
+
+
+def _parse(call: Call, tools: dict[str, type[Tool]]) -> Tool:
+    if call.name == _FINISH.name:
+        statuses = ", ".join(map(quote, _ENDINGS))
+        raise BadArguments(
+            f"finish goes alone, once you have seen the results, with a summary and one of {statuses}."
+        )
+    if call.name not in tools:
+        raise BadArguments(f"There is no tool {quote(call.name, 60)} here.")
+    if call.arguments is None:
+        raise BadArguments(f"The arguments of {call.name} were not a JSON object.")
+    args = parse_arguments(tools[call.name], call.arguments)
+    return amended(args, activate=False) if isinstance(args, TabsCreate) else args
+
+
+def _ending(arguments: Json | None) -> Ended | None:
+    status, summary = (str((arguments or {}).get(key) or "") for key in ("status", "summary"))
+    status = status.lower().replace("_", " ")
+    return Ended(Status(status), summary) if status in _ENDINGS and summary.strip() else None
+
+
+def _read_line(call: Call, done: Done) -> str:
+    if call.name == "wait":
+        return done.gist
+    if call.name == Find.name:
+        return f"Looked for {quote(str((call.arguments or {}).get('query')), 80)}."
+    return "Took a screenshot." if done.image else "Read the page."

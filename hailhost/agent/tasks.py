@@ -1,0 +1,109 @@
+"""The latest task of each client, and the three tools that reach it."""
+
+from collections.abc import Callable
+
+import anyio
+
+from hailhost.agent.driver import Driver
+from hailhost.agent.models.client import Learned
+from hailhost.agent.record import Status
+from hailhost.agent.task import Task
+from hailhost.browser.clients import Client
+from hailhost.catalog.tasks import RunTask, StopTask, TaskStatus
+from hailhost.errors import BadArguments, OverLimit
+from hailhost.tools.dispatch import Call, Desk, Outcome
+
+WAIT_SECONDS = 50
+"""Many MCP clients give up on a call at 60 s."""
+MOST_GOAL_CHARS = 10_000
+MOST_VALUES = 200
+_MOST_NAME_CHARS = 200
+
+_ADVICE = {
+    Status.RUNNING: "The task goes on. Call task_status to wait for it, or stop_task.",
+    Status.WAITING: "The tab is left as it is. Once that is seen to, call task_status with resume, and any values.",
+}
+_NO_TASK = "This client has no task. One that was begun in the side panel is followed and stopped only there."
+
+
+class Tasks:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._tasks: dict[str, Task] = {}
+        self.learned: Learned = {}
+        self.on_change: list[Callable[[], object]] = []
+        desk.browser.on_client_end.append(self._client_ended)
+        desk.browser.on_person_stop.append(self._bar_cancelled)
+
+    def of(self, client: Client) -> Task | None:
+        return self._tasks.get(client.id)
+
+    def start(self, client: Client, order: RunTask, timeout: float) -> Task:
+        earlier = self.of(client)
+        if earlier and earlier.is_running:
+            raise BadArguments("A task is still running. Wait for it with task_status, or call stop_task.")
+        if not order.goal.strip() or len(order.goal) > MOST_GOAL_CHARS:
+            raise BadArguments(
+                f"run_task: goal takes what is to be done, in at most {MOST_GOAL_CHARS:,} characters."
+            )
+        if order.mode == "ultrafast" and order.url is None and client.current_tab is None:
+            raise BadArguments("Ultrafast mode needs a page to start on. Give a URL, or choose a tab first.")
+        _check_values(order.values)
+        task = Task(order, Driver(self._desk, client, timeout), self.learned, self._changed)
+        task.start(self._desk.browser.tasks)
+        self._tasks[client.id] = task
+        self._changed()
+        return task
+
+    def resume(self, task: Task) -> None:
+        if task.is_waiting:
+            task.start(self._desk.browser.tasks)
+        elif not task.is_running:
+            raise BadArguments(f"The task is not waiting for a person: its status is {task.record.status}.")
+
+    async def run_task(self, call: Call, args: RunTask) -> Outcome:
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        return await _answer(call, self.start(call.client, args, call.timeout))
+
+    async def task_status(self, call: Call, args: TaskStatus) -> Outcome:
+        if (task := self.of(call.client)) is None:
+            raise BadArguments(_NO_TASK)
+        _check_values(args.values)
+        task.values.add(args.values or {})
+        if args.resume:
+            self.resume(task)
+        return await _answer(call, task)
+
+    async def stop_task(self, call: Call, _: StopTask) -> Outcome:
+        if (task := self.of(call.client)) is None:
+            return Outcome(_NO_TASK)
+        was_live = task.is_running or task.is_waiting
+        task.stop("Stopped by stop_task.")
+        await task.ended()
+        return Outcome(task.record.report(task.driver.tab_id, "" if was_live else "It had already ended."))
+
+    def _changed(self) -> None:
+        for listener in self.on_change:
+            listener()
+
+    def _client_ended(self, client: Client) -> None:
+        if task := self._tasks.pop(client.id, None):
+            task.stop("Its client has ended.")
+
+    def _bar_cancelled(self, tab_id: int) -> None:
+        for task in list(self._tasks.values()):
+            if tab_id in task.driver.tabs:
+                task.stop("The person cancelled the debugging bar, which means stop.")
+
+
+def _check_values(values: dict[str, str] | None) -> None:
+    if values and (len(values) > MOST_VALUES or max(map(len, values)) > _MOST_NAME_CHARS):
+        raise OverLimit(
+            f"values takes at most {MOST_VALUES} fields, with names of {_MOST_NAME_CHARS} characters."
+        )
+
+
+async def _answer(call: Call, task: Task) -> Outcome:
+    await task.watch(WAIT_SECONDS, call.progress)
+    status = task.record.status
+    return Outcome(task.record.report(task.driver.tab_id, _ADVICE.get(status, "")), status is Status.ERROR)

@@ -1,0 +1,268 @@
+"""Ultrafast mode: look, make one request for one decision, check its target again, act."""
+
+from contextlib import suppress
+
+import anyio
+from attrs import evolve
+
+from hailhost.agent.driver import Done, amended
+from hailhost.agent.history import untrusted
+from hailhost.agent.job import UNTRUSTED, Job
+from hailhost.agent.models.chat import Prompt, Request, answer_in, closed_object
+from hailhost.agent.models.failures import SETTINGS
+from hailhost.agent.offer import Decision, Element, Offer, Operation, Rejected
+from hailhost.agent.record import Ended, Status
+from hailhost.agent.values import Field
+from hailhost.agent.view import View, look, room_at
+from hailhost.catalog.acting import Click, HandleDialog, PressKey, Scroll, SelectOption, Type
+from hailhost.catalog.declare import Ref, Tool
+from hailhost.errors import (
+    BadArguments,
+    BlockedPage,
+    DialogOpen,
+    DocumentGone,
+    RefusedByPolicy,
+    StaleRef,
+    TabLost,
+    Unreachable,
+)
+from hailhost.tab.entries import Control, Text
+from hailhost.tab.keyboard import focused
+from hailhost.tab.refs import Binding
+from hailhost.tab.targets import Target
+from hailhost.tab.turn import Turn
+from hailhost.text import quote, shorten
+
+DECIDING = f"""You reach a goal in a web page, one step at a time. Answer with JSON alone: \
+{{"operation": one that is offered, "element": a number from the page, or 0 for none}}.
+type: fills a field; the text is supplied for you. select: chooses an option by its number. \
+enter: presses Enter in the focused element. wait: the page is still working. \
+done: the page shows that the whole goal is reached. blocked: it cannot be reached. \
+needs_person: a login without given values, a CAPTCHA, or a fact that you lack.
+Leave fields that are already right. Do not repeat a step that changed nothing.
+{UNTRUSTED}"""
+
+WRITING = f"""You write the text for one field of a web page, to serve a goal. Answer with JSON alone: \
+{{"text": "..."}}. To use a given value, write its {{{{name}}}}. Never invent personal details or credentials: \
+where the goal does not give what is needed, the text is "".
+{UNTRUSTED}"""
+
+_MOST_REJECTED = 3
+_RECENT_STEPS = 8
+_REPLY_TOKENS = 2048
+"""A decision takes twenty, but some models think first."""
+_LONGEST_WAIT = 8
+_SCROLL_OVERLAP = 0.85
+_TICK = 120
+_NO_REF = Ref(0)
+_ENTER = PressKey(keys="Enter")
+
+
+class Ultrafast:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._unfolded: set[Binding] = set()
+        self._seen: set[int] = set()
+        self._waits = 0
+
+    async def run(self) -> None:
+        """Ends only by raising Ended."""
+        record, rejected = self._job.record, 0
+        last: tuple[Operation, Done] | None = None
+        while True:
+            offer = await self._offer()
+            self._judge_progress(offer, last)
+            record.check_limits()
+            reply = await self._job.ask("decision", self._question(offer))
+            try:
+                decision = offer.decide(reply.text)
+            except Rejected as why:
+                record.log(f"The model's answer was rejected, and nothing was done: {why}.", failed=True)
+                last, rejected = None, rejected + 1
+                if rejected == _MOST_REJECTED:
+                    raise Ended(
+                        Status.ERROR,
+                        f"The model gave {rejected} malformed answers in a row. "
+                        f"Choose a decision model that keeps to a JSON schema in {SETTINGS}.",
+                    ) from None
+                continue
+            done = await self._carry_out(decision, offer)
+            record.log(done.gist, failed=done.failed)
+            last, rejected = (decision.operation, done), 0
+
+    async def _offer(self) -> Offer:
+        job = self._job
+        return Offer(await self._look(), job.values, job.goal, self._unfolded)
+
+    async def _look(self, tries: int = 3) -> View:
+        driver = self._job.driver
+        # The look shows what came late, but not an alert that has closed or a change of tab.
+        for note in await driver.take_news(await driver.tab()):
+            if note.startswith(("[note] An alert", "[note] The task")):
+                self._job.record.log(Done(note).gist, free=True)
+        tab = await driver.tab()
+        try:
+            return await driver.read(look)
+        except (RefusedByPolicy, BlockedPage) as refusal:
+            raise Ended(Status.BLOCKED, str(refusal)) from None
+        except (DialogOpen, DocumentGone, TabLost) as error:
+            if tab.dialogs.open:
+                return View(f"[tab {tab.id}]", dialog=tab.dialogs.open)
+            if not tries or (isinstance(error, TabLost) and not await driver.has_closed(tab)):
+                raise
+        return await self._look(tries - 1)
+
+    def _judge_progress(self, offer: Offer, last: tuple[Operation, Done] | None) -> None:
+        """A step had an effect if it led somewhere new. Text alone counts only if the step itself changed it."""
+        view = offer.view
+        controls = [(c.details(), c.on_screen) for c in view.entries if isinstance(c, Control)]
+        outline, whole = hash((view.heading, len(offer.elements), *controls)), hash(_text_of(view))
+        reported = last and last[1].had_effect and last[0] not in (Operation.TYPE, Operation.SELECT)
+        if outline not in self._seen or (reported and outline ^ whole not in self._seen):
+            self._job.record.saw_effect()
+        self._seen |= {outline, outline ^ whole}
+
+    def _question(self, offer: Offer) -> Request:
+        *earlier, latest = [str(step) for step in self._job.record.steps[-_RECENT_STEPS:]] or ["None."]
+        steps = self._job.values.redact("\n".join([*(shorten(step, 110) for step in earlier), latest]))
+        page = untrusted(f"Steps so far:\n{steps}\nThe page now:\n{offer.listing}")
+        prompt = f"{self._job.brief()}\n{page}\nOperations: {', '.join(offer.operations)}"
+        return Request(DECIDING, [Prompt(prompt)], schema=offer.schema, max_tokens=_REPLY_TOKENS)
+
+    async def _carry_out(self, decision: Decision, offer: Offer) -> Done:
+        operation, element = decision.operation, decision.element
+        self._waits = self._waits + 1 if operation is Operation.WAIT else 0
+        match operation:
+            case Operation.DONE | Operation.BLOCKED | Operation.NEEDS_PERSON:
+                raise self._ending(decision, offer.view)
+            case Operation.WAIT:
+                return await self._wait(offer)
+            case Operation.SCROLL_UP | Operation.SCROLL_DOWN:
+                return await self._scroll(operation, element.control if element else None, offer.view)
+        assert element
+        if element.control is None:
+            return await self._answer_dialog(operation, element, offer)
+        if operation is Operation.SELECT:
+            return await self._select(element, element.control)
+        if operation is Operation.TYPE:
+            text = await self._text_for(element, Field.of(element.control), element.control.title(), offer)
+            return await self._input(element.control, Type(text=text))
+        return await self._input(element.control, Click() if operation is Operation.CLICK else _ENTER)
+
+    async def _input(self, control: Control, args: Tool, option: int | None = None) -> Done:
+        async def revise(turn: Turn) -> Tool:
+            target = await _unchanged(turn, control)
+            if args is _ENTER:
+                _, holder = await focused(turn)
+                if holder is None or holder.binding != control.binding:
+                    raise StaleRef("The focus has moved.")
+                return args
+            if isinstance(args, SelectOption) and option is not None:
+                word = await target.run(turn, "offer.optionWord", option)
+                if word is None:
+                    raise Unreachable("That option cannot be told from another, so nothing was chosen.")
+                return amended(args, ref=Ref(target.ref), option=word)
+            return amended(args, ref=Ref(target.ref))
+
+        done = await self._job.driver.use(args, revise)
+        if done.is_stale:
+            return evolve(done, text=f"{control.title()} changed before the input, so nothing was done.")
+        return done
+
+    async def _select(self, element: Element, control: Control) -> Done:
+        if element.option is not None:
+            return await self._input(control, SelectOption(ref=_NO_REF), element.option)
+        self._unfolded.add(control.binding)
+        if element.value_name is None:
+            return Done(f"Listed the options of {control.title()}.")
+        return await self._input(
+            control, SelectOption(ref=_NO_REF, option=self._job.values[element.value_name])
+        )
+
+    async def _text_for(self, element: Element, field: Field, title: str, offer: Offer) -> str:
+        job = self._job
+        if element.value_name is not None:
+            return job.values[element.value_name]
+        text = ""
+        if not field.secret:
+            page = untrusted(f"{offer.listing}\nThe field to fill: {job.values.redact(title)}")
+            schema = closed_object(text={"type": "string"})
+            reply = await job.ask("text", Request(WRITING, [Prompt(f"{job.brief()}\n{page}")], schema=schema))
+            written = (answer_in(reply.text) or {}).get("text")
+            if not isinstance(written, str):
+                fix = f"Pass the text in values, or choose another text model in {SETTINGS}."
+                raise Ended(Status.ERROR, f"The text model gave a malformed answer for {title}. {fix}")
+            with suppress(BadArguments):  # It asked for a value that there is not, or that is not for here.
+                text = job.values.fill_in(written, field)
+        if not text:
+            job.record.log(f"No value for {title}.")
+            name = quote(field.label or field.row, 80)
+            raise Ended(
+                Status.WAITING, f"{title} needs a value. Fill it in on the page, or give it as {name}."
+            )
+        return text
+
+    async def _answer_dialog(self, operation: Operation, element: Element, offer: Offer) -> Done:
+        dialog, text = offer.view.dialog, None
+        assert dialog
+        if operation is Operation.TYPE:
+            field = Field(dialog, dialog.message)
+            element = evolve(element, value_name=self._job.values.match([field]).get(dialog))
+            text = await self._text_for(element, field, f"The {dialog}", offer)
+        if (await self._job.driver.tab()).dialogs.open is not dialog:
+            return Done("The dialog was answered meanwhile, so nothing was done.", failed=True)
+        return await self._job.driver.use(HandleDialog(accept=bool(element.accepts), text=text))
+
+    async def _scroll(self, operation: Operation, control: Control | None, view: View) -> Done:
+        args = Scroll(direction="up" if operation is Operation.SCROLL_UP else "down")
+
+        async def by_one_screen(turn: Turn) -> Tool:
+            if control is None:
+                return amended(args, amount=view.page.height * _SCROLL_OVERLAP / _TICK)
+            target = Target.of(turn, control.ref(turn))
+            (room,) = await room_at(turn, target.frame, [control.binding.node])
+            return amended(args, ref=Ref(target.ref), amount=room.height * _SCROLL_OVERLAP / _TICK)
+
+        return await self._job.driver.use(args, by_one_screen)
+
+    async def _wait(self, offer: Offer) -> Done:
+        """Until the page changes. Each wait in a row may take twice as long, so a slow page costs few calls."""
+        started, pause = anyio.current_time(), 0.05
+        until = started + min(2 ** (self._waits - 2), _LONGEST_WAIT)
+        while anyio.current_time() < until:
+            await anyio.sleep(pause)
+            pause = min(pause * 1.5, 0.4)
+            if (await self._offer()).listing != offer.listing:
+                return Done(
+                    f"Waited {anyio.current_time() - started:.1f} s, until the page changed.", had_effect=True
+                )
+        return Done(f"Waited {anyio.current_time() - started:.1f} s. No change seen.")
+
+    def _ending(self, decision: Decision, view: View) -> Ended:
+        status, verdict = {
+            Operation.DONE: (Status.DONE, "The model judged the goal reached"),
+            Operation.BLOCKED: (Status.BLOCKED, "The model saw no way to the goal"),
+            Operation.NEEDS_PERSON: (Status.WAITING, "A person is needed, for a login, a CAPTCHA or a value"),
+        }[decision.operation]
+        control = decision.element.control if decision.element and status is not Status.DONE else None
+        verdict += f", at {control.title()}." if control else "."
+        self._job.record.log(verdict)
+        shows = quote(self._job.values.redact(_text_of(view)), 500)
+        return Ended(status, f"{verdict}\nThe page, {view.heading.partition('] ')[2]}, shows {shows}")
+
+
+async def _unchanged(turn: Turn, control: Control) -> Target:
+    """A ref lets values and states change. A decision does not: a box ticked meanwhile would be unticked."""
+    target = Target.of(turn, control.ref(turn))
+    now = await target.check(turn)
+    if _standing(now) != _standing(control):
+        raise StaleRef("Its value or state has changed.")
+    return target
+
+
+def _standing(control: Control) -> object:
+    return control.value, set(control.states) - {"invalid"}, control.options, control.is_secret
+
+
+def _text_of(view: View) -> str:
+    return " · ".join(entry.text for entry in view.entries if isinstance(entry, Text) and entry.text)

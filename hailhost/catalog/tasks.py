@@ -1,0 +1,31 @@
+"""Tools that hand a goal to the built-in agent."""
+
+from typing import Literal
+
+from hailhost.catalog.declare import Tool, Url, declare, param
+
+Mode = Literal["normal", "ultrafast"]
+
+
+@declare("run_task")
+class RunTask(Tool):
+    """Hand a goal to the built-in agent, which uses the person's own models. Returns its status, summary and
+    steps; after 50 s, running."""
+
+    goal: str = param()
+    mode: Mode = param("ultrafast suits forms and menus", default="normal")
+    url: Url | None = param("Default: the current tab", default=None)
+    values: dict[str, str] | None = param("Field name to text; no model sees secrets", default=None)
+
+
+@declare("task_status")
+class TaskStatus(Tool):
+    """Wait up to 50 s more for your task, and answer as run_task does."""
+
+    resume: bool = param("Continue after waiting for a person", default=False)
+    values: dict[str, str] | None = param(default=None)
+
+
+@declare("stop_task")
+class StopTask(Tool):
+    """Stop your task."""

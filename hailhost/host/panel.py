@@ -1,0 +1,122 @@
+"""The host's side of the side panel, and of the Test button in Settings → Models."""
+
+import secrets
+from contextlib import suppress
+from typing import get_args
+
+import anyio
+from attrs import evolve
+
+from hailhost.agent.models.client import Slot, model_for
+from hailhost.agent.models.probe import probe
+from hailhost.agent.task import SLOTS, Task
+from hailhost.agent.tasks import Tasks
+from hailhost.browser.clients import Client
+from hailhost.browser.registry import Browser
+from hailhost.catalog.parse import parse_arguments
+from hailhost.catalog.tasks import RunTask
+from hailhost.chrome.link import Json
+from hailhost.errors import BadArguments, HailError
+from hailhost.host.pages import Pages
+from hailhost.settings.document import from_document
+from hailhost.text import shorten
+
+_ACTION_SECONDS = 30
+_PUSH_SECONDS = 0.05
+
+
+class Panel:
+    """Each of its tasks has a client of its own, which no front can be, and which ends with the task."""
+
+    def __init__(self, browser: Browser, tasks: Tasks, pages: Pages) -> None:
+        self._browser = browser
+        self._tasks = tasks
+        self._pages = pages
+        self._client: Client | None = None
+        self._task: Task | None = None
+        self._was_opened = self._is_push_due = False
+        self._pushed: Json | None = None
+        browser.on_change.append(self._push_soon)
+        tasks.on_change += [self._leave_if_ended, self._push_soon]
+
+    def state(self, _: Json) -> Json:
+        self._was_opened, self._pushed = True, None
+        return self._state()
+
+    def start(self, params: Json) -> None:
+        if self._task and self._task.is_running:
+            raise BadArguments("A task is still running. Stop it first.")
+        order = parse_arguments(RunTask, {key: params.get(key) for key in ("goal", "mode", "url")})
+        client = self._browser.join(f"panel-{secrets.token_hex(8)}", "Side panel")
+        if order.url is None and isinstance(params.get("tabId"), int):
+            self._browser.set_current(client, params["tabId"], is_chosen=False)
+        try:
+            task = self._tasks.start(client, order, _ACTION_SECONDS)
+        except HailError:
+            self._browser.leave(client)
+            raise
+        self._leave()
+        self._client, self._task = client, task
+
+    def resume(self, _: Json) -> None:
+        if self._task:
+            self._tasks.resume(self._task)
+
+    def stop(self, params: Json) -> None:
+        """The person may stop any agent's task too."""
+        client = self._browser.clients.get(params["agent"]) if "agent" in params else self._client
+        if task := client and self._tasks.of(client):
+            task.stop("The person stopped it in the side panel.")
+
+    async def test_model(self, params: Json) -> Json:
+        slot = params.get("slot", "")
+        if slot not in get_args(Slot) or not isinstance(given := params.get("model"), dict):
+            raise BadArguments("models.test takes a slot and a model.")
+        model = getattr(from_document({"version": 1, "models": {slot: given}}).models, slot)
+        stored = getattr(self._browser.services.settings.load().models, slot)
+        if "apiKey" not in given and stored and stored.api_key:
+            if stored.base_url != model.base_url:
+                raise BadArguments(
+                    "The stored key goes only to the stored base URL. Enter the key for this one."
+                )
+            model = evolve(model, api_key=stored.api_key)
+        return {"message": await probe(model, slot, self._tasks.learned)}
+
+    def _state(self) -> Json:
+        modes = []
+        for mode, slot in SLOTS.items():
+            with suppress(HailError):
+                model_for(self._browser.services.settings.load().models, slot)
+                modes.append(mode)
+        agents = [self._agent(client) for client in self._browser.clients.values()]
+        return {"task": self._task and self._task.to_json(), "agents": agents, "modes": modes}
+
+    def _agent(self, client: Client) -> Json:
+        task = self._tasks.of(client) if client is not self._client else None
+        return {
+            "id": client.id,
+            "name": shorten(client.name, 80),
+            "tabs": [tab_id for tab_id, claim in self._browser.claims.items() if claim.holder == client.id],
+            "goal": task.goal if task and task.is_running else None,
+        }
+
+    def _leave_if_ended(self) -> None:
+        if self._task and not self._task.is_running and not self._task.is_waiting:
+            self._leave()
+
+    def _leave(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            self._browser.leave(client)
+
+    def _push_soon(self) -> None:
+        if self._was_opened and not self._is_push_due:
+            self._is_push_due = True
+            self._browser.tasks.start_soon(self._push)
+
+    async def _push(self) -> None:
+        await anyio.sleep(_PUSH_SECONDS)
+        self._is_push_due = False
+        if (state := self._state()) != self._pushed:
+            self._pushed = state
+            self._pages.push("panel", state)

@@ -1,0 +1,158 @@
+import json
+from urllib.parse import parse_qsl
+
+import pytest
+
+from hailhost.agent.history import DROPPED
+from tests.agent.model_server import Calls, Raw, call
+from tests.agent.pages import COUNTER, SECRET, SIGN_UP, status
+from tests.support.agent import tab_in
+
+pytestmark = pytest.mark.usefixtures("set_models")
+DONE = call("finish", status="done", summary="It is done.")
+
+
+@pytest.fixture
+def run(agent, model):
+    def play(*script, ends="done", **args):
+        model.play(*script)
+        report = agent.answer("run_task", goal="Do it", **args).text
+        assert (status(report), len(model.seen)) == (ends, len(script)), report
+        return report
+
+    return play
+
+
+def click(words):
+    return lambda seen: call("click", ref=seen.ref(words))
+
+
+def offered(seen):
+    return {tool["function"]["name"] for tool in seen.body["tools"]}
+
+
+@pytest.mark.parametrize("api", ["openai", "anthropic"])
+def test_a_form_is_filled_with_values_that_the_model_never_sees(run, site, model, set_models, api):
+    set_models(api)
+    site.route(
+        "/welcome", lambda request: f"Your password is {dict(parse_qsl(request.body.decode()))['password']}"
+    )
+
+    def fill(seen):
+        return Calls(
+            [
+                ("type", {"ref": seen.ref("Full name"), "text": "Ada"}),
+                ("type", {"ref": seen.ref("Password"), "text": "{{word}}"}),
+                ("select_option", {"ref": seen.ref("Country"), "option": "{{home}}"}),
+                ("click", {"ref": seen.ref("Sign up")}),
+            ]
+        )
+
+    report = run(fill, DONE, url=site.page(SIGN_UP), values={"word": SECRET, "home": "Peru"})
+    sent = dict(parse_qsl(site.requests_to("/welcome")[0].body.decode()))
+    assert sent == {"name": "Ada", "password": SECRET, "country": "pe"}
+    assert "Summary: It is done." in report
+    assert "5 steps, 2 model calls" in report
+    assert "Your password is [redacted]" in model.seen[1].text
+    assert "horse" not in report + json.dumps([seen.body for seen in model.seen])
+
+
+def test_a_secret_reaches_no_plain_field_script_or_picture(run, open_page, model):
+    page = open_page(
+        "<input id=note aria-label=Note><input id=card autocomplete=cc-number aria-label='Card number'>"
+    )
+    run(
+        lambda seen: call("type", ref=seen.ref("Note"), text="{{card}}"),
+        lambda seen: call("type", ref=seen.ref("Card number"), text="{{card}}"),
+        call("javascript", code="btoa(card.value)"),
+        call("screenshot"),
+        DONE,
+        values={"card": "4111111111111111"},
+    )
+    assert page.js("[note.value, card.value]") == ["", "4111111111111111"]
+    assert "javascript" not in offered(model.seen[0])
+    assert "could show a secret" in model.seen[4].latest
+
+
+def test_screenshots_go_only_where_the_model_takes_images(run, open_page, model, set_models):
+    open_page("<p>Hello")
+    run(
+        call("screenshot"),
+        Raw(400, {"error": "This model does not support image input"}),
+        call("read_page"),
+        DONE,
+    )
+    assert ["data:image/png" in json.dumps(seen.body) for seen in model.seen] == [False, True, False, False]
+    assert ["screenshot" in offered(seen) for seen in model.seen] == [True, True, True, False]
+    set_models(images=False, safety={"javascript": False})
+    run(DONE)
+    assert not offered(model.seen[0]) & {"screenshot", "javascript", "run_task", "tabs_context", "tabs_close"}
+
+
+def test_old_page_reads_are_dropped(run, open_page, model):
+    open_page(COUNTER + "<p>" + "Long text. " * 100)
+    run(*[call("read_page"), click("Add")] * 4, DONE)
+    assert model.seen[-1].text.count(DROPPED) == 2
+    assert model.seen[-1].text.count("Long text. " * 50) <= 4
+
+
+def test_mistakes_go_back_to_the_model_and_later_calls_are_not_run(run, open_page, model):
+    page = open_page(COUNTER)
+    run(
+        lambda seen: Calls([("click", {"ref": "nonsense"}), ("click", {"ref": seen.ref("Add")})]),
+        call("run_task", goal="again"),
+        Calls([("read_page", {}), *DONE.calls]),
+        DONE,
+    )
+    assert page.clicked() == []
+    for words in ("ref takes a ref", "Not run: an earlier call failed", "no tool", "finish goes alone"):
+        assert words in model.seen[-1].text
+
+
+def test_a_task_follows_its_new_tabs_and_reaches_no_others(run, open_page, site, model):
+    bystander = open_page("<p>Private</p>" + COUNTER)
+    page = open_page(f"<a target=_blank href='{site.page('<p>The answer is 42')}'>Help</a>")
+    report = run(
+        click("Help"),
+        call("get_page_text", tabId=bystander.id),
+        call("tabs_select", tabId=bystander.id),
+        call("tabs_select", tabId=page.id),
+        DONE,
+    )
+    assert "The answer is 42" in model.seen[2].latest
+    assert "Private" not in model.seen[-1].text
+    assert f"Tab: [tab {page.id}]" in report
+
+
+def test_an_untouched_page_of_the_persons_is_not_navigated_away(run, chrome, agent, site):
+    persons = chrome.open_as_person(url := site.page("<p>Mine"))
+    agent.call("tabs_context")
+    report = run(call("navigate", url=site.page("<p>Elsewhere")), DONE)
+    assert tab_in(report) != persons
+    assert chrome.in_worker(f"(await chrome.tabs.get({persons})).url") == url
+
+
+def test_talk_alone_is_never_success(run, open_page):
+    open_page(COUNTER)
+    assert "called no tool" in run("Sure!", "Done!", ends="error")
+    run("I cannot.", call("finish", status="blocked", summary="No way."), ends="blocked")
+    assert "Summary: It is 1." in run(click("Add"), "It is 1.", "It is 1.")
+
+
+def test_waiting_resumes_with_the_history_and_a_fresh_read(run, open_page, agent, model):
+    page = open_page("<p id=say>Log in")
+    run(call("finish", status="waiting for a person", summary="Please log in."), ends="waiting for a person")
+    page.js("say.textContent = 'Hello Ada'")
+    model.play(DONE)
+    assert status(agent.call("task_status", resume=True)) == "done"
+    assert "Hello Ada" in model.seen[0].latest
+    assert "Please log in." in json.dumps(model.seen[0].body)
+    assert "not waiting" in agent.fails("task_status", resume=True)
+
+
+def test_limits(run, open_page, set_models):
+    page = open_page(COUNTER)
+    assert "no effect" in run(*[call("read_page")] * 6, ends="blocked")
+    set_models(tasks={"maxSteps": 2})
+    run(lambda seen: Calls(click("Add")(seen).calls * 5), ends="limit")
+    assert page.clicked() == ["add"] * 2
