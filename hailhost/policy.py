@@ -157,7 +157,9 @@ class Policy:
         if self.role is None:
             return None
         workbench = self.workbench
-        if workbench is None or (self.is_pinned and self._entry is None):
+        if workbench is None:
+            return f'there is no workbench "{self.role.workbench}" in the settings. {_ASK_THE_PERSON}'
+        if self.is_pinned and self._entry is None:
             return "this tab's entry has been removed from Settings → Workbenches. Use another tab."
         if not self.is_pinned:
             return _list_refusal(origin, workbench, f'the workbench "{self.role.workbench}"')

@@ -22,13 +22,15 @@ _TAGS = frozenset(
 _DROPPED_WHOLE = {"script", "style", "noscript", "template", "title", "noembed", "noframes"}
 _STATES = ("checked", "current", "disabled", "expanded", "invalid", "pressed", "selected")
 _FIELD = {"disabled", "readonly", "required", "placeholder"}
+_ICON = {"class"}
+"""The page script passes a class on only for an icon that has nothing else to be known by."""
 _ATTRIBUTES = {
     "*": {"id", "name", "role", "title", "contenteditable", "data-testid", "aria-label", "aria-labelledby"}
     | {f"aria-{state}" for state in _STATES},
-    "a": {"href"},
+    "a": _ICON | {"href"},
     "area": {"href", "alt"},
     "audio": {"src"},
-    "button": {"type", "disabled"},
+    "button": _ICON | {"type", "disabled"},
     "details": {"open"},
     "dialog": {"open"},
     "fieldset": {"disabled"},
@@ -48,6 +50,7 @@ _ATTRIBUTES = {
     "th": {"colspan", "rowspan", "scope"},
     "time": {"datetime"},
     "video": {"src"},
+    **dict.fromkeys(("div", "i", "span", "svg"), _ICON),
 }
 _URL_ATTRIBUTES = {"href", "src", "action"}
 _SCHEMES = {"http", "https", "mailto", "tel"}

@@ -123,7 +123,9 @@ def test_a_tab_whose_entry_is_gone_loses_everything():
     assert orphan.restricts
     assert not orphan.raw_html
     assert not orphan.may_type_secrets
-    assert "removed" in orphan.refusal("http://localhost:3000/")
+    assert 'no workbench "docs"' in orphan.refusal("http://localhost:3000/")
+    emptied = Settings(workbenches={"docs": Workbench()})
+    assert "removed" in Policy(emptied, DEVELOPER.role).refusal("http://localhost:3000/")
     assert not Policy(Settings(), NAVIGATION.role).permits("https://news.example/")
 
 

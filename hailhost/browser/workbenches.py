@@ -1,0 +1,50 @@
+"""Which of a workbench's sites and developer hosts still need their tab."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from hailhost.browser.registry import Browser
+from hailhost.chrome.link import Json
+from hailhost.errors import BadArguments
+from hailhost.policy import Policy, TabRole, TabType, normalize_url
+from hailhost.settings import Settings, Workbench
+from hailhost.text import quote
+
+
+@frozen
+class Unopened:
+    role: TabRole
+    url: str
+    tab_id: int | None
+    """A tab of this entry whose load failed. No tool can send it to a URL, so it is loaded again."""
+
+
+def workbench_named(settings: Settings, name: str) -> Workbench:
+    workbench = settings.workbench(name)
+    if workbench is None:
+        known = ", ".join(map(quote, settings.workbenches)) or "none"
+        raise BadArguments(
+            f"There is no workbench {quote(name)} (the settings have {known}). The person must add it in "
+            "Settings → Workbenches, or correct --workbench."
+        )
+    return workbench
+
+
+def unopened_entries(browser: Browser, name: str, tabs: list[Json]) -> Iterator[Unopened]:
+    """`tabs` are Chrome's records of the open ones."""
+    settings = browser.services.settings.load()
+    workbench = workbench_named(settings, name)
+    kinds = {TabType.SITE_AGENT: workbench.sites, TabType.DEVELOPER_HOST: workbench.developer_hosts}
+    for kind, entries in kinds.items():
+        for entry in entries:
+            role = TabRole(name, kind, entry.name)
+            own = [tab for tab in tabs if browser.role_of(tab["id"]) == role]
+            failed = [tab["id"] for tab in own if _shows_nothing(browser, tab)]
+            if not any(tab["id"] not in failed and Policy(settings, role).permits(tab["url"]) for tab in own):
+                yield Unopened(role, normalize_url(entry.url), failed[0] if failed else None)
+
+
+def _shows_nothing(browser: Browser, described: Json) -> bool:
+    tab = browser.tabs.get(described["id"])
+    return described["url"] in ("", "about:blank") or bool(tab and tab.frames.main.is_error_page)

@@ -1,0 +1,79 @@
+"""Limits that last for one step, in the page: denied frames left undrawn, and secret fields locked."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import anyio
+
+from hailhost.chrome.link import ChromeError
+from hailhost.errors import DialogOpen, DocumentGone, RefusedByPolicy
+from hailhost.tab.frames import Frame
+from hailhost.tab.turn import Turn
+
+_FRAMES_SECONDS = 1
+
+
+@asynccontextmanager
+async def denied_frames_veiled(turn: Turn) -> AsyncIterator[int]:
+    """Gives their number. A picture taken inside is void if this raises, on the way in or out."""
+    denied = await _denied_frames(turn) if turn.policy.restricts else set()
+    parents: set[Frame] = set()
+    try:
+        for frame in denied:
+            assert frame.parent
+            parents.add(frame.parent)
+            if not await turn.run(frame.parent, "limits.veil", await turn.owner_node(frame)):
+                raise _cannot_veil()
+        yield len(denied)
+        if turn.policy.restricts and not await _denied_frames(turn) <= denied:
+            raise _cannot_veil()
+    finally:
+        for parent in parents:
+            turn.run_unawaited(parent, "limits.unveil")
+
+
+async def _denied_frames(turn: Turn) -> set[Frame]:
+    """The outermost ones. Just after attaching, Chrome's own list knows of frames that no session has told."""
+    tab = turn.tab
+    give_up = anyio.current_time() + _FRAMES_SECONDS
+    while True:
+        listed = await tab.services.link.call("webNavigation.getAllFrames", {"tabId": tab.id}) or []
+        live = [
+            each for each in listed if each["documentLifecycle"] == "active" and not each["errorOccurred"]
+        ]
+        expected = sum(not turn.policy.permits_frame(each["url"]) for each in live)
+        denied = [frame for frame in tab.frames if not turn.policy.permits_frame(frame.url)]
+        shown = [frame for frame in denied if not frame.is_error_page]
+        if len(shown) >= expected:
+            return {frame for frame in shown if frame.parent and turn.permits(frame.parent)}
+        if anyio.current_time() > give_up:
+            raise _cannot_veil()
+        await anyio.sleep(0.02)
+
+
+def _cannot_veil() -> RefusedByPolicy:
+    return RefusedByPolicy(
+        "Refused by policy: the page has a frame of a denied site that could not be kept out of the picture. "
+        "Read the page as text, or try again."
+    )
+
+
+@asynccontextmanager
+async def secret_fields_locked(turn: Turn) -> AsyncIterator[None]:
+    """For gestures that can move text without keys. Raises afterwards if text was held back."""
+    locked: list[Frame] = []
+    try:
+        for frame in turn.tab.frames:
+            if turn.permits(frame) and not frame.is_error_page:
+                locked.append(frame)
+                with suppress(DocumentGone, ChromeError):
+                    await turn.run(frame, "limits.lockSecrets")
+        epochs = [frame.epoch for frame in locked]
+        yield
+        for frame, epoch in zip(locked, epochs, strict=True):
+            with suppress(DocumentGone, DialogOpen, ChromeError):
+                if frame.epoch == epoch:
+                    turn.policy.check_typing(secret=await turn.run(frame, "limits.unlockSecrets"))
+    finally:
+        for frame in locked:
+            turn.run_unawaited(frame, "limits.unlockSecrets")

@@ -1,0 +1,81 @@
+"""A page as HTML: sanitized, or as it is in a developer host tab. Each frame follows the page."""
+
+from attrs import frozen
+
+from hailhost.errors import BadArguments
+from hailhost.tab.frames import Frame
+from hailhost.tab.page_text import PageText
+from hailhost.tab.snapshot import in_child_frame
+from hailhost.tab.turn import Turn
+from hailhost.text import RESULT_LIMIT, defang, show_url, tab_line
+from hailhost.tools.dispatch import Outcome
+
+_SHRINKAGE = 8
+_SLACK = 200_000
+"""With `_SHRINKAGE`: how much to ask of the page, so that enough is left once it is sanitized."""
+
+
+@frozen
+class Content:
+    title: str
+    text: str
+    """Safe to show."""
+    is_whole: bool
+
+    @classmethod
+    def of_text(cls, page: PageText) -> "Content":
+        return cls(page.title, defang(page.text), page.is_whole)
+
+
+async def read_html(turn: Turn, most: int) -> Content:
+    from hailhost.extract.sanitize import sanitize
+
+    is_raw = turn.policy.raw_html
+
+    async def read(frame: Frame) -> Content:
+        function = "html.rawHtml" if is_raw else "html.visibleHtml"
+        said = await turn.run(frame, function, most * _SHRINKAGE + _SLACK)
+        parts = [f"[note] Inside the frame at {show_url(frame.url, 150)}:"] if frame.parent else []
+        parts.append(defang(said["html"] if is_raw else sanitize(said["html"])))
+        is_whole = said["whole"]
+        for node in said["frames"] if is_whole else ():
+            child = await in_child_frame(turn, frame, node, read)
+            parts.append(
+                child.text if isinstance(child, Content) else f"[note] One frame is left out: {child}."
+            )
+            if not (is_whole := isinstance(child, str) or child.is_whole):
+                break
+        return Content(said["title"], "\n".join(filter(None, parts)), is_whole)
+
+    return await turn.steadily(lambda: read(turn.main))
+
+
+async def page_html(turn: Turn, max_chars: int) -> Outcome:
+    content = await read_html(turn, max_chars)
+    lines, _ = _slice(turn, content, 0, max_chars)
+    if len(content.text) > max_chars or not content.is_whole:
+        lines.append("[cut] There is more. Raise maxChars, or use browser_extract with a selector.")
+    return Outcome("\n".join(lines), limit=max(RESULT_LIMIT, max_chars + 3500))
+
+
+def paged(turn: Turn, content: Content, cursor: int, size: int) -> str:
+    if cursor and cursor >= len(content.text):
+        raise BadArguments(
+            f"cursor {cursor} is past the end of the page, which may have changed. Start at 0."
+        )
+    lines, end = _slice(turn, content, cursor, size)
+    if end < len(content.text):
+        lines.append(f"[cut] There is more. Read on from next_cursor: {end}")
+    elif not content.is_whole:
+        lines.append("[cut] The rest of the page took too long to read. Use browser_extract with a selector.")
+    return "\n".join(lines)
+
+
+def _slice(turn: Turn, content: Content, start: int, size: int) -> tuple[list[str], int]:
+    """Ends at a line's end, or else a tag's, where there is one in the last quarter."""
+    text, end = content.text, start + size
+    if end < len(text):
+        ends = (text.rfind(mark, end - size // 4, end) + 1 for mark in "\n>")
+        end = next(filter(None, ends), end)
+    head = tab_line(turn.tab.id, content.title, turn.main.url)
+    return [head, text[start:end].removesuffix("\n") or "[note] Nothing is visible."], end

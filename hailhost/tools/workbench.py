@@ -1,0 +1,172 @@
+"""The workbench set, mapped onto the same actions as the default one."""
+
+from collections import defaultdict
+
+import anyio
+from attrs import evolve
+
+from hailhost.browser.workbenches import Unopened, unopened_entries, workbench_named
+from hailhost.catalog import workbench as catalog
+from hailhost.catalog.parse import HISTORY_WORDS
+from hailhost.catalog.reading import Screenshot
+from hailhost.catalog.tabs import Navigate
+from hailhost.chrome.link import Json
+from hailhost.errors import BadArguments, HailError
+from hailhost.tab import fields, keyboard, navigation, pointer, scrolling
+from hailhost.tab.coordinates import to_css
+from hailhost.tab.matching import the_one_matching
+from hailhost.tab.page_text import read_text
+from hailhost.tab.targets import Target
+from hailhost.tab.turn import Turn
+from hailhost.tab.wheel import turn_wheel
+from hailhost.text import count, quote
+from hailhost.tools.dispatch import Call, Outcome, page_tool, take_turn, tool
+from hailhost.tools.html import Content, paged, read_html
+from hailhost.tools.limits import note_step
+from hailhost.tools.reading import screenshot
+from hailhost.tools.tabs import listing_line, navigate, open_tab, visible_tabs
+
+_PAGE_CHARS = 20_000
+_MOST_KEYS = 2000
+_LOADING_SHARE = 0.6
+"""Of a listing's deadline: a site that never answers must not cost the agent its list."""
+
+_opening: defaultdict[str, anyio.Lock] = defaultdict(anyio.Lock)
+
+
+def _workbench_of(call: Call) -> str:
+    if call.client.workbench is None:
+        raise BadArguments(
+            "The browser_* tab tools need a workbench. Pass --workbench NAME, such as default."
+        )
+    workbench_named(call.browser.services.settings.load(), call.client.workbench)
+    return call.client.workbench
+
+
+@tool(catalog.BrowserListTabs)
+async def list_tabs(call: Call, _: catalog.BrowserListTabs) -> str:
+    browser, client, name = call.browser, call.client, _workbench_of(call)
+    notes: list[str] = []
+    async with _opening[name]:
+        wanted = list(unopened_entries(browser, name, await visible_tabs(call)))
+        current = client.current_tab
+        tab_ids = [each.tab_id or (await call.desk.opener.open(client, role=each.role)).id for each in wanted]
+        if tab_ids:
+            browser.set_current(client, current or tab_ids[0], is_chosen=True)
+        async with anyio.create_task_group() as loads:
+            for tab_id, entry in zip(tab_ids, wanted, strict=True):
+                loads.start_soon(_load_entry, evolve(call), tab_id, entry, notes)
+    lines = [_listing_line(call, described) for described in await visible_tabs(call)]
+    return "\n".join((lines or ["No tabs. Open one with browser_create_tab."]) + notes)
+
+
+async def _load_entry(call: Call, tab_id: int, entry: Unopened, notes: list[str]) -> None:
+    async def load(turn: Turn) -> None:
+        turn.policy.check_url(entry.url)
+        await navigation.load(turn, entry.url)
+        turn.tab.debugger.start("Page.resetNavigationHistory")
+
+    failure = "it did not load in time."
+    try:
+        with anyio.move_on_after(call.timeout * _LOADING_SHARE):
+            await take_turn(call, call.browser.tab(tab_id), "acts", load)
+            return
+    except HailError as error:
+        failure = str(error)
+    notes.append(f"[note] Opening {quote(entry.role.entry or '')} in tab {tab_id}: {failure}")
+
+
+def _listing_line(call: Call, described: Json) -> str:
+    role = call.browser.role_of(described["id"])
+    head, _, rest = listing_line(call, described).partition("] ")
+    kind = role.type.value + (f" {quote(role.entry)}" if role.entry else "") if role else "closed"
+    return f"{head}] {kind}: {rest}"
+
+
+@tool(catalog.BrowserCreateTab)
+async def create_tab(call: Call, args: catalog.BrowserCreateTab) -> str:
+    _workbench_of(call)
+    return await open_tab(call, args.url)
+
+
+@tool(catalog.BrowserNavigate)
+async def navigate_to(call: Call, args: catalog.BrowserNavigate) -> Outcome | str:
+    _workbench_of(call)
+    if args.url in HISTORY_WORDS and args.url != "reload":
+        raise BadArguments(f"browser_navigate takes a URL. Use browser_history_step_{args.url}.")
+    return await navigate(call, Navigate(url=args.url, tab_id=args.tab_id))
+
+
+@page_tool(catalog.BrowserHistoryStepBack, "rescues")
+async def step_back(turn: Turn, _: catalog.BrowserHistoryStepBack) -> str:
+    return await navigation.step(turn, -1)
+
+
+@page_tool(catalog.BrowserHistoryStepForward, "rescues")
+async def step_forward(turn: Turn, _: catalog.BrowserHistoryStepForward) -> str:
+    return await navigation.step(turn, 1)
+
+
+@page_tool(catalog.BrowserGetContent, "reads")
+async def get_content(turn: Turn, args: catalog.BrowserGetContent) -> str:
+    most = args.cursor + _PAGE_CHARS
+    if args.format == "html":
+        content = await read_html(turn, most)
+    else:
+        content = Content.of_text(await read_text(turn, most + _PAGE_CHARS))
+    return paged(turn, content, args.cursor, _PAGE_CHARS)
+
+
+@page_tool(catalog.BrowserScreenshot, "reads")
+async def take_screenshot(turn: Turn, _: catalog.BrowserScreenshot) -> Outcome | str:
+    return await screenshot(turn, Screenshot())
+
+
+@page_tool(catalog.BrowserScrollTab, "acts")
+async def scroll_tab(turn: Turn, args: catalog.BrowserScrollTab) -> str:
+    if not args.pixels:
+        raise BadArguments("browser_scroll_tab: pixels takes a number other than 0; negative is up.")
+    return await scrolling.scroll(turn, None, 0, args.pixels)
+
+
+async def _target(turn: Turn, args: catalog.BrowserClick | catalog.BrowserType, words: str | None) -> Target:
+    selector, words = (args.selector or "").strip() or None, (words or "").strip() or None
+    if (args.ref is None) == (selector is None and words is None):
+        ways = "selector or text" if isinstance(args, catalog.BrowserClick) else "selector"
+        raise BadArguments(f"{args.name} takes either {ways}, or ref.")
+    target = await the_one_matching(turn, selector, words) if args.ref is None else Target.of(turn, args.ref)
+    note_step(turn, args, target)
+    return target
+
+
+@page_tool(catalog.BrowserClick, "acts")
+async def click(turn: Turn, args: catalog.BrowserClick) -> str:
+    return await pointer.click(turn, await _target(turn, args, args.text))
+
+
+@page_tool(catalog.BrowserType, "acts")
+async def type_text(turn: Turn, args: catalog.BrowserType) -> str:
+    return await fields.type_text(turn, await _target(turn, args, None), args.text)
+
+
+@page_tool(catalog.BrowserClickPoint, "acts")
+async def click_point(turn: Turn, args: catalog.BrowserClickPoint) -> str:
+    return await pointer.click(turn, to_css(turn, args.x, args.y))
+
+
+@page_tool(catalog.BrowserMouseWheel, "acts")
+async def mouse_wheel(turn: Turn, args: catalog.BrowserMouseWheel) -> str:
+    if not (args.delta_x or args.delta_y):
+        raise BadArguments("browser_mouse_wheel needs delta_x or delta_y: a number of pixels other than 0.")
+    return await turn_wheel(turn, to_css(turn, args.x, args.y), args.delta_x, args.delta_y)
+
+
+@page_tool(catalog.BrowserKeyboardType, "acts")
+async def keyboard_type(turn: Turn, args: catalog.BrowserKeyboardType) -> str:
+    if not 0 < len(args.text) <= _MOST_KEYS:
+        raise BadArguments(
+            f"browser_keyboard_type takes 1 to {_MOST_KEYS:,} characters. For more, use browser_type."
+        )
+    text = args.text.replace("\r\n", "\n").replace("\r", "\n")
+    strokes = keyboard.strokes_for(text, keys_for_breaks=True)
+    return await keyboard.press(turn, strokes, f"Typed {count(len(text), 'character')}")
