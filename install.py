@@ -62,7 +62,7 @@ def run_quietly(command: list[str], failure: str) -> None:
 
 
 def check(environment: Path) -> None:
-    imports = "import hailhost.cli, hailhost.front.cli, hailhost.host.__main__"
+    imports = "import hailhost.cli, hailhost.front.server, hailhost.host.main"
     run_quietly([*python_in(environment), "-c", imports], "The new version does not start.")
 
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs the Windows side (pipe, locks, stdio, registry, launchers, front to host) under Wine.
-# Needs wine and micromamba on PATH. Arguments replace the default choice of tests.
+# Needs wine and micromamba on PATH, and the .venv that the other tests use.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -26,12 +26,14 @@ if ! cmp -s pyproject.toml "$cache/built-from"; then
     cp pyproject.toml "$cache/built-from"
 fi
 
-[ $# -gt 0 ] || set -- tests/wire/test_transport.py tests/wire/test_transport_stdio.py tests/setup/windows
 # Windows' Python cannot start on a terminal or a file that Wine passes through, hence the pipes.
 status="$cache/status"
 : | {
     code=0
-    wine "$cache/python/python.exe" -m pytest --noconftest -p no:cacheprovider "$@" 2>&1 || code=$?
+    wine "$cache/python/python.exe" -m pytest --noconftest -p no:cacheprovider \
+        tests/wire/test_transport.py tests/wire/test_transport_stdio.py tests/setup/windows 2>&1 || code=$?
     echo "$code" >"$status"
 } | cat
-exit "$(cat "$status")"
+[ "$(cat "$status")" = 0 ]
+
+WINDOWS_PYTHON="$cache/python/python.exe" .venv/bin/python -m pytest tests/setup/wine/test_windows_host.py

@@ -169,6 +169,8 @@ class _Chain:
         usable = [loaded for loaded in self._loaded if loaded.enabled]
         for loaded in usable:
             if is_running(loaded.browser):
+                if refusal := _last_refusal(self._home):
+                    raise Broken("The host starts, but refuses to serve.", refusal)
                 raise Broken(
                     f"No host is running, although {loaded.browser.name} is.",
                     f"Open its profile {loaded.profile}. {_RELOAD} If that fails, the extension's side panel "
@@ -247,6 +249,15 @@ class _Chain:
 
 def _named(profile: Profile) -> str:
     return f'the profile "{profile.name}"'
+
+
+def _last_refusal(home: Home) -> str | None:
+    """What the host told the extension, if that is the last thing it did."""
+    with suppress(OSError, ValueError, LookupError):
+        entry = json.loads((home.logs / "host.log").read_bytes().splitlines()[-1])
+        if entry["event"] == "cannot serve":
+            return str(entry["error"])
+    return None
 
 
 def _is_framed(output: bytes) -> bool:

@@ -7,11 +7,13 @@ import sys
 import winreg
 from pathlib import Path
 
+import anyio
 import pytest
 
 from hailhost import __version__
 from hailhost.paths import Home
 from hailhost.setup.changes import RegistryKey, apply
+from hailhost.setup.launch import launched_browser
 from hailhost.setup.launchers import HOST, LAUNCHED_HOST, launcher_plan
 from hailhost.setup.register import register_in_profile
 
@@ -106,3 +108,36 @@ def test_the_launcher_passes_on_its_home_and_every_byte(account, monkeypatch, py
     told, _, echo = output.partition(b"|")
     assert json.loads(told) == ([str(other.root), ["--launched"]] if redirected else [str(home.root), []])
     assert echo == b"\n\r\n\x1a\0"
+
+
+STAND_IN_BROWSER = r"""
+import json, msvcrt, os, sys
+handles = next(flag for flag in sys.argv if "-io-pipes=" in flag).partition("=")[2].split(",")
+commands, answers = (msvcrt.open_osfhandle(int(handle), os.O_BINARY) for handle in handles)
+print(json.dumps(os.environ["HAILHOST_LAUNCHER"]), flush=True)
+while data := os.read(commands, 65536):
+    message = json.loads(data.rstrip(b"\0"))
+    print(json.dumps(message["method"]), flush=True)
+    os.write(answers, json.dumps({"id": message["id"], "result": {}}).encode() + b"\0")
+"""
+
+
+async def test_the_keeper_hands_over_its_pipes_and_closes_the_browser_after_the_last_lease(account, tmp_path):
+    """Wine cannot run Chrome, so a script stands in for its end of the pipes."""
+    (tmp_path / "browser.py").write_text(STAND_IN_BROWSER)
+    browser = tmp_path / "browser.bat"
+    browser.write_text(f'@"{sys.executable}" "%~dp0browser.py" %*')
+    home = Home.at(account / "hailhost")
+
+    def heard():
+        return [json.loads(line) for line in (home.logs / "browser.log").read_text().splitlines()]
+
+    async with launched_browser(home, browser=str(browser), headless=True) as second:
+        async with launched_browser(home, browser=str(browser), headless=True) as first:
+            await first.ensure_running()
+        await second.ensure_running()
+        assert heard() == [str(home.bin / "launched-host.bat"), "Extensions.loadUnpacked"]
+        assert registered() == {r"Google\Chrome": str(home.bin / "host.bat")}
+    with anyio.fail_after(30):
+        while heard()[-1] != "Browser.close":
+            await anyio.sleep(0.05)

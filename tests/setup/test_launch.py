@@ -1,0 +1,104 @@
+"""The life of the browser that `--launch` starts."""
+
+from contextlib import ExitStack, suppress
+
+import anyio
+import psutil
+import pytest
+
+from hailhost.errors import SetupFailed
+from hailhost.paths import Home
+from hailhost.setup.launch import find_browser, launched_browser
+from hailhost.wire.endpoints import discover
+from tests.support.agent import Agent
+from tests.support.waiting import eventually
+
+
+def browser_of(home):
+    return psutil.Process(int((home.profile / "SingletonLock").readlink().name.rpartition("-")[2]))
+
+
+def host_of(browser):
+    for child in browser.children(recursive=True):
+        with suppress(psutil.Error):
+            if "hailhost.host" in child.cmdline():
+                return child
+    raise AssertionError("the browser has no host")
+
+
+def await_end(*processes):
+    def ended(process):
+        try:
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    eventually(lambda: all(map(ended, processes)), f"the end of {processes}")
+
+
+def test_one_browser_lives_exactly_as_long_as_its_fronts(tmp_path):
+    home = Home.at(tmp_path / ("長い フォルダ " * 8 + "home"))
+    with ExitStack() as later:
+        with Agent(home, "--launch", "--headless") as first:
+            first.call("tabs_context")
+            browser = browser_of(home)
+            second = later.enter_context(Agent(home, "--launch", "--headless"))
+            second.call("tabs_context")
+            assert [(profile.name, profile.launched) for profile in discover(home)] == [("launched", True)]
+
+        host = host_of(browser)
+        host.kill()
+        await_end(host)
+        second.call("tabs_context")
+        assert browser_of(home) == browser, "it outlives the front that started it, and its host"
+
+        family = [browser, host_of(browser)]
+        browser.kill()
+        await_end(*family)
+        second.call("tabs_context")
+        browser = browser_of(home)
+
+        family = [browser, browser.parent(), host_of(browser)]
+        second.process.kill()
+        await_end(*family)
+    assert discover(home) == []
+
+
+async def test_racing_fronts_start_one_browser_which_ends_with_its_keeper(person):
+    starts = person.folder.parent / "starts"
+    counting = person.add_program("counting", f'echo start >> {starts}; exec "{find_browser(None)}" "$@"')
+
+    async def front():
+        async with launched_browser(person.home, browser=str(counting), headless=True) as launched:
+            await launched.ensure_running()
+            browsers.append(browser_of(person.home))
+
+    browsers = []
+    async with launched_browser(person.home, browser=None, headless=True):
+        async with anyio.create_task_group() as tasks:
+            for _ in range(3):
+                tasks.start_soon(front)
+        assert starts.read_text() == "start\n"
+        assert browsers == [browsers[0]] * 3
+        browsers[0].parent().kill()
+        await_end(browsers[0])
+
+
+async def test_a_browser_that_fails_is_quoted_and_tried_again_at_the_next_call(person):
+    failing = person.add_program("failing", "echo 'libnss3.so: cannot open' >&2; exit 127")
+    async with launched_browser(person.home, browser=str(failing), headless=True) as launched:
+        with pytest.raises(SetupFailed, match=r"ended as it started. It said: libnss3.so: cannot open"):
+            await launched.ensure_running()
+        person.add_program("failing", "echo 'something else' >&2")
+        with pytest.raises(SetupFailed, match=r"It said: something else \("):
+            await launched.ensure_running()
+
+
+def test_what_stops_a_launch_is_told_to_the_agent(person):
+    call = ("call", "tabs_context", "--launch")
+    assert "sudo apt install chromium" in person.hailhost(*call, status=1)
+    person.add_program("chromium")
+    assert "Add --headless" in person.hailhost(*call, status=1)
+    (person.folder / "locked").mkdir(mode=0o555)
+    said = person.hailhost(*call, status=1, env={"HAILHOST_HOME": str(person.folder / "locked")})
+    assert "Permission denied" in said and "Make that folder writable" in said
