@@ -18,7 +18,6 @@ from hailhost.tab.matching import the_one_matching
 from hailhost.tab.page_text import read_text
 from hailhost.tab.targets import Target
 from hailhost.tab.turn import Turn
-from hailhost.tab.wheel import turn_wheel
 from hailhost.text import count, quote
 from hailhost.tools.dispatch import Call, Outcome, page_tool, take_turn, tool
 from hailhost.tools.html import Content, paged, read_html
@@ -158,7 +157,7 @@ async def click_point(turn: Turn, args: catalog.BrowserClickPoint) -> str:
 async def mouse_wheel(turn: Turn, args: catalog.BrowserMouseWheel) -> str:
     if not (args.delta_x or args.delta_y):
         raise BadArguments("browser_mouse_wheel needs delta_x or delta_y: a number of pixels other than 0.")
-    return await turn_wheel(turn, to_css(turn, args.x, args.y), args.delta_x, args.delta_y)
+    return await scrolling.scroll(turn, to_css(turn, args.x, args.y), args.delta_x, args.delta_y)
 
 
 @page_tool(catalog.BrowserKeyboardType, "acts")
