@@ -21,7 +21,7 @@ export function safetySection(safety) {
     javascript: switchField(
       "Let agents run JavaScript",
       safety.javascript,
-      "A script can read passwords on a page and send requests anywhere. Switch this off for the lists below to hold.",
+      "A script can read a page's passwords and send requests to any site, denied ones included.",
     ),
     ...hostLists(safety),
     uploadRoots: listField("Upload folders", safety.uploadRoots, {

@@ -110,7 +110,7 @@ class Gate:
     def _paused(self, params: Json, session: Session) -> None:
         url, request = params["request"]["url"], {"requestId": params["requestId"]}
         if url.startswith(ASK_URL) and params["resourceType"] != "Document":
-            answer = b"go" if self._tab.is_wanted(url.removeprefix(ASK_URL)) else b"stop"
+            answer = self._tab.answer_guard(url.removeprefix(ASK_URL)).encode()
             response = {
                 "responseCode": 200,
                 "responseHeaders": [{"name": "Access-Control-Allow-Origin", "value": "*"}],

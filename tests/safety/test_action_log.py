@@ -81,9 +81,8 @@ def test_filters_and_a_torn_line(home):
         file.write('{"time": "20\n')
     append(home, record(site="b.test", client="editor", workbench="docs", detail="\x1b[2J\nforged"))
     for flags in (["-n", "1"], ["--site", "B.test"], ["--client", "docs"]):
-        assert hailhost_log(home, *flags).split() == (
-            r"2026-01-31 14:30:00 editor (docs) b.test click \x1b[2J\nforged -> ok".split()
-        )
+        line = " ".join(hailhost_log(home, *flags).split())
+        assert line == r"2026-01-31 14:30:00 editor (docs) b.test click \x1b[2J\nforged -> ok"
     assert len(hailhost_log(home).splitlines()) == 2
 
 

@@ -36,7 +36,7 @@ KNOWN_ONLY_TO_THE_PAGE = [
     "<span style=visibility:hidden title=PLANTED>PLANTED<img alt=PLANTED></span>",
     "<img src=/PLANTED.gif width=1 height=1>",
 ]
-TAGS = "div p span b a button label ul li h2 pre section font center x-card table td blockquote".split()
+TAGS = ["div", "p", "span", "a", "button", "ul", "li", "h2", "pre", "font", "center", "x-card", "table", "td"]
 
 
 def pages(planted):

@@ -167,4 +167,5 @@ def test_broken_settings_refuse_calls_and_stay_on_disk(chrome, agent, open_page,
     chrome.write_settings()
     page.push("Try again")
     page.shows("Denied sites")
+    assert not page.js("trouble.checkVisibility()")
     tab.call("click", ref=ref)
