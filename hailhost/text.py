@@ -11,7 +11,7 @@ RESULT_LIMIT = 24_000
 REDACTED = "[redacted]"
 
 _MARKER = re.compile(r"\[(\s*(?:ref_\d+|tab\s+\d+|note|cut)\s*)\]", re.IGNORECASE)
-_FIELD_MARKER = re.compile(r"\b(next_cursor|evidence_ref):")
+_FIELD_MARKER = re.compile(r"(next_cursor|evidence_ref):")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _USERINFO = re.compile(r"^(\w+://)[^/?#]*@")
 _SECRET_PARAMETER = re.compile(
@@ -49,12 +49,10 @@ def show_url(url: str, limit: int = 300) -> str:
 
 
 def tab_line(tab_id: int, title: str, url: str) -> str:
-    # A page without a title is given its URL as one, secrets and all.
-    untitled = (
-        not title
-        or url.rstrip("/").endswith(title.rstrip("/"))
-        or ("?" in title and "=" in title and "/" in title)
-    )
+    # Chrome gives a page without a title its address as one, secrets and all.
+    site = _USERINFO.sub(r"\1", url).partition("://")[2].partition("/")[0].removeprefix("www.")
+    address = title.removeprefix("http://").removeprefix("https://").removeprefix("www.")
+    untitled = title in ("", url) or (site and address.partition("/")[0] == site and address != site)
     return f"[tab {tab_id}] {'' if untitled else quote(title, 120) + ' '}{show_url(url)}"
 
 

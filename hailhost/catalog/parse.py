@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
@@ -78,7 +79,7 @@ def _read(tool: type[Tool], name: str, field: "attrs.Attribute[Any]", value: obj
         read = _converter.structure(value, without_none(field.type))
         if (least is None or read >= least) and (most is None or read <= most):
             return read
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         pass
     # Lists and objects may hold text meant for a secret field.
     shown = "that" if isinstance(value, list | dict) else shorten(json.dumps(value, default=str), 60)
@@ -154,10 +155,11 @@ def _choice(value: object, kind: Any) -> str:
 def _sequence(value: object, kind: Any) -> Any:
     item_kind = get_args(kind)[0]
     if isinstance(value, str) and value.lstrip().startswith("["):
-        value = json.loads(value)
-    elif isinstance(value, str) and get_origin(item_kind) is Literal:
-        value = re.findall(r"[^\s+,]+", value)
+        with suppress(ValueError):  # One item may well begin with a bracket.
+            value = json.loads(value)
     items = value if isinstance(value, list) else [value]
+    if get_origin(item_kind) is Literal:
+        items = [word for item in items for word in re.findall(r"[^\s+,]+", _text(item))]
     return get_origin(kind)(_converter.structure(item, item_kind) for item in items)
 
 

@@ -11,7 +11,7 @@ from hailhost.catalog.parse import what_it_takes
 _HEAD = """# Tool reference
 
 Generated from the catalog by `python -m hailhost.catalog.reference > docs/tools.md`. The rules that all
-tools share are in [Reading and acting](behaviour.md). Without a tab id, a tool uses the client's current tab.
+tools share are in [Calls and results](calls.md). Without a tab id, a tool uses the client's current tab.
 """
 
 

@@ -11,9 +11,11 @@ from typing import Any
 import anyio
 import click
 
+from hailhost.catalog import TOOLS
 from hailhost.front.connection import open_connection
 from hailhost.front.options import Options, browser_options
 from hailhost.paths import Home, ensure_private, write_atomically
+from hailhost.settings import DEFAULT_WORKBENCH
 from hailhost.wire.messages import Image, Result
 
 
@@ -34,6 +36,8 @@ def call(tool: str, arguments: str, name: str, **flags: Any) -> None:
         raise click.BadParameter(
             'it must be an object, such as \'{"url": "example.com"}\'.', param_hint="JSON"
         )
+    if tool in TOOLS and "default" not in TOOLS[tool].sets:
+        flags["workbench"] = flags["workbench"] or DEFAULT_WORKBENCH
     result = anyio.run(_call, Options(**flags), name, tool, args)
     click.echo(result.text, err=result.is_error)
     if result.image and not args.get("save"):

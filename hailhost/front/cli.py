@@ -8,6 +8,7 @@ import click
 from hailhost import __version__
 from hailhost.catalog.declare import ToolSet
 from hailhost.front.options import Options, browser_options
+from hailhost.settings import DEFAULT_WORKBENCH
 
 
 @click.command()
@@ -19,7 +20,7 @@ from hailhost.front.options import Options, browser_options
 def main(tools: ToolSet, **flags: Any) -> None:
     """Serve MCP on stdin and stdout, driving Chrome through the HailBrowser extension."""
     if tools == "workbench" and not flags["workbench"]:
-        flags["workbench"] = "default"
+        flags["workbench"] = DEFAULT_WORKBENCH
     anyio.run(_serve, Options(**flags), tools)
 
 

@@ -24,7 +24,9 @@ export const restyledAt = new WeakMap();
 /** @type {Map<Node, Touch>} What changed since the last `forget`. */
 export const touches = new Map();
 let action = 0;
-let dispatching = 0;
+/** @type {Event | undefined} The latest input event that the guard let through. */
+let input;
+let scriptedInputs = 0;
 let expectingLate = false;
 
 const observer = new MutationObserver(record);
@@ -49,6 +51,8 @@ onDispose(stop);
 function record(records) {
   if (Date.now() - flags.calledAt > ABANDONED_MS) return stop();
   const now = performance.now();
+  // Records come right after each of the page's listeners, while the event is still on its way.
+  const direct = scriptedInputs > 0 || (!!input && input.eventPhase !== Event.NONE);
   for (const { type, target, attributeName, addedNodes, removedNodes } of records) {
     if (attributeName === "style") restyledAt.set(target, now);
     const site = siteOf(type === "childList" ? target : (target.parentNode ?? target), attributeName ?? "");
@@ -57,7 +61,7 @@ function record(records) {
       site.action = action;
       if (!site.background) site.count = 0;
     }
-    if (!dispatching && now - site.last > 10) {
+    if (!direct && now - site.last > 10) {
       if (!site.count++) site.first = now;
       site.last = now;
     }
@@ -66,8 +70,7 @@ function record(records) {
     for (const node of type === "childList" ? [...addedNodes, ...removedNodes] : [target]) {
       const earlier = touches.get(node);
       const reveals = type !== "attributes" || attributeName === "hidden" || attributeName === "open";
-      if (!earlier?.direct)
-        touches.set(node, { site, direct: dispatching > 0, added: reveals || !!earlier?.added });
+      if (!earlier?.direct) touches.set(node, { site, direct, added: reveals || !!earlier?.added });
     }
   }
 }
@@ -116,11 +119,13 @@ export function flush() {
   record(observer.takeRecords());
 }
 
-/** Marks what changes in this task as the action's own doing. */
+/** Marks what the event being heard changes, or else what this task does, as the action's own doing. */
 export function noteDispatch() {
   flush();
-  dispatching++;
-  hop().then(() => dispatching--);
+  input = window.event;
+  if (input) return;
+  scriptedInputs++;
+  hop().then(() => scriptedInputs--);
 }
 
 /**

@@ -8,15 +8,13 @@ import anyio
 
 from hailhost.chrome.link import ChromeError, Json
 from hailhost.errors import BlockedPage, DialogOpen, DocumentGone, NotResponding, RefusedByPolicy, TabLost
-from hailhost.tab.entries import Control
+from hailhost.tab.changes import change_lines, first_screen, tell_late, within_limit
 from hailhost.tab.frames import Frame, World
 from hailhost.tab.listeners import scan_listeners
 from hailhost.tab.loading import Window
-from hailhost.tab.snapshot import choose, render, take_snapshot
 from hailhost.tab.turn import Turn
-from hailhost.text import count, quote, show_url, tab_line
+from hailhost.text import show_url, tab_line
 
-REPORT_CHARS = 1500
 SETTLE_SECONDS = 3
 NO_CHANGE = "No change seen yet."
 _ARRIVAL_FETCH_SECONDS = 1
@@ -207,56 +205,7 @@ class Action:
                 lines.append(f"A frame navigated to {show_url(frame.url, 150)}")
                 with suppress(DocumentGone, DialogOpen, ChromeError), anyio.move_on_after(1):
                     lines += (await first_screen(turn, frame))[1]
-        return _within_limit(lines)
-
-
-async def first_screen(turn: Turn, frame: Frame) -> tuple[str, list[str]]:
-    snapshot = await take_snapshot(turn, frame=frame)
-    on_screen = [entry for entry in snapshot.entries if entry.on_screen]
-    texts = choose(
-        [entry for entry in on_screen if not isinstance(entry, Control)],
-        controls=0,
-        chars=400,
-        text_limit=150,
-    )
-    controls = choose([entry for entry in on_screen if isinstance(entry, Control)], controls=30, chars=950)
-    lines = render(turn, sorted(texts + controls, key=lambda entry: entry.position), 150)
-    if len(lines) < len(snapshot.entries) or snapshot.gap is not None:
-        lines.append("[cut] Read the page for the rest.")
-    return snapshot.title, lines
-
-
-def change_lines(
-    turn: Turn, frame: Frame, epoch: int, changes: Json, own_nodes: set[int] | None = None
-) -> list[str]:
-    lines = [
-        f"A {box['kind']} opened." + " Read the page to see into it." * (box["kind"] == "frame")
-        for box in changes["opened"][:2]
-    ]
-    if changes["appeared"]:
-        lines.append("Appeared: " + _listed([quote(text, 300) for text in changes["appeared"]], 600))
-    room = 800
-    for index, said in enumerate(changes["controls"]):
-        if said["known"] and said["node"] in (own_nodes or ()):
-            continue
-        control = Control.from_page(frame, epoch, said)
-        room -= len(control.details()) + 16
-        if room < 0:
-            lines.append(
-                f"[cut] {count(len(changes['controls']) - index + changes['untold'], 'more change')}: read the page."
-            )
-            break
-        lines.append(("Now: " if said["known"] else "New: ") + control.line(turn, options=not said["known"]))
-    gone = [quote(text, 80) for text in changes["left"]]
-    gone += [Control.from_page(frame, epoch, said).title() for said in changes["gone"]]
-    if gone:
-        lines.append("Left: " + _listed(gone, 200))
-    return lines
-
-
-def tell_late(turn: Turn, frame: Frame, changes: Json | None) -> None:
-    if changes and (lines := change_lines(turn, frame, frame.epoch, changes)):
-        turn.tab.tell("\n".join(["After the last action's report:", *_within_limit(lines)]))
+        return within_limit(lines)
 
 
 async def gather_late_effects(turn: Turn) -> None:
@@ -265,22 +214,3 @@ async def gather_late_effects(turn: Turn) -> None:
         with suppress(DocumentGone, DialogOpen, RefusedByPolicy), anyio.move_on_after(1):
             tell_late(turn, frame, await turn.run(frame, "changes.late"))
     tab.late_frames.clear()
-
-
-def _listed(items: list[str], room: int) -> str:
-    shown: list[str] = []
-    for item in items:
-        room -= len(item) + 2
-        if room < 0 and shown:
-            return f"{', '.join(shown)} and {len(items) - len(shown)} more"
-        shown.append(item)
-    return ", ".join(shown)
-
-
-def _within_limit(lines: list[str]) -> list[str]:
-    room = REPORT_CHARS
-    for index, line in enumerate(lines):
-        room -= len(line) + 1
-        if room < 0:
-            return [*lines[:index], "[cut] More changed: read the page."]
-    return lines

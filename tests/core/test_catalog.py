@@ -1,0 +1,87 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from hailhost.catalog import TOOLS
+from hailhost.catalog.reference import reference
+from hailhost.paths import Home
+from hailhost.tools import load_handlers
+from hailhost.tools.dispatch import _HANDLERS, PAGE_HANDLERS
+from tests.support.agent import Agent
+
+# The public names. One may be added; none may change or go.
+DEFAULT_SET = {
+    "tabs_context": "",
+    "tabs_create": "url activate",
+    "tabs_select": "tabId* activate",
+    "tabs_close": "tabId*",
+    "navigate": "url* tabId",
+    "read_page": "viewportOnly maxElements compact ref cursor tabId",
+    "find": "query* tabId",
+    "get_page_text": "maxChars format tabId",
+    "screenshot": "ref fullPage annotate save tabId",
+    "click": "ref x y button clickCount modifiers allowChanged tabId",
+    "type": "text* ref clear submit tabId",
+    "press_key": "keys* repeat tabId",
+    "scroll": "direction* amount ref x y tabId",
+    "select_option": "ref* option options tabId",
+    "hover": "ref x y tabId",
+    "handle_dialog": "accept text tabId",
+    "wait": "seconds* text gone tabId",
+    "javascript": "code* tabId",
+    "run_task": "goal* mode url values tabId",
+    "task_status": "resume values",
+    "stop_task": "",
+    "browser_extract": "tab_id instruction target_ref find from_end evidence_ref cursor limit selector attributes "
+    "include_text max_results read level navigations types filter failed_only checks",
+    "drag": "from to x y toX toY tabId",
+    "upload_file": "ref* paths* tabId",
+    "resize": "width height mobile tabId",
+    "batch": "steps* tabId",
+}
+
+
+@pytest.fixture(scope="module")
+def lonely_agent(tmp_path_factory):
+    """A front with no Chrome, speaking the handshake that most clients do."""
+    with Agent(Home.at(tmp_path_factory.mktemp("home")), mode="legacy") as agent:
+        yield agent
+
+
+def test_the_tools_are_listed_with_chrome_closed(lonely_agent):
+    listed = {
+        tool.name: {
+            name + "*" * (name in tool.input_schema.get("required", ()))
+            for name in tool.input_schema["properties"]
+        }
+        for tool in lonely_agent.tools()
+    }
+    assert listed == {name: set(names.split()) for name, names in DEFAULT_SET.items()}
+    assert "tabs first" in lonely_agent.client.instructions
+    assert "again after navigating" in lonely_agent.client.instructions
+
+
+def test_the_list_is_small_and_its_schemas_flat(lonely_agent):
+    tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in lonely_agent.tools()]
+    text = json.dumps(tools, separators=(",", ":"))
+    assert len(text.encode()) <= 16_000
+    assert not any(word in text for word in ('"oneOf"', '"anyOf"', '"allOf"', '"$ref"'))
+    assert text.count('"type":"array"') == text.count('"items":')
+
+
+def test_a_call_with_chrome_closed_says_what_to_do(lonely_agent):
+    assert "not connected" in lonely_agent.fails("tabs_context")
+    assert "hailhost doctor" in lonely_agent.fails("navigate", url="localhost")
+    assert "ref takes a ref" in lonely_agent.fails("click", ref="Submit")
+    assert "There is no tool" in lonely_agent.fails("browser_list_tabs")
+
+
+def test_every_tool_has_a_handler():
+    load_handlers()
+    assert {*_HANDLERS, *PAGE_HANDLERS} == set(TOOLS.values())
+
+
+def test_the_reference_page_is_current():
+    page = Path(__file__).parents[2] / "docs" / "tools.md"
+    assert page.read_text(encoding="utf-8") == reference()
