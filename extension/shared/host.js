@@ -20,7 +20,8 @@ export async function ask(method, params = {}) {
  */
 export function onPush(topic, listener) {
   chrome.runtime.onMessage.addListener((message, sender) => {
-    if (sender.origin === location.origin && message.push === topic) listener(message.data);
+    // A service worker's messages carry a URL but no origin.
+    if (sender.url?.startsWith(`${location.origin}/`) && message.push === topic) listener(message.data);
     return undefined;
   });
 }
