@@ -94,9 +94,9 @@ def build(environment: Path) -> None:
 def prune(current: Path) -> None:
     """Keeps the one before too: a running host or front still imports from it."""
     (current / USED_MARK).touch()
-    marks = sorted(current.parent.glob(f"*/{USED_MARK}"), key=lambda mark: mark.stat().st_mtime)
+    marks = sorted(current.parent.glob(f"hailhost-*/{USED_MARK}"), key=lambda mark: mark.stat().st_mtime)
     kept = {current, *(mark.parent for mark in marks[-2:])}
-    for config in list(current.parent.glob("*/pyvenv.cfg")):
+    for config in list(current.parent.glob("hailhost-*/pyvenv.cfg")):
         if config.parent not in kept:
             shutil.rmtree(config.parent, ignore_errors=True)
 
@@ -109,7 +109,7 @@ def hailhost(environment: Path, arguments: list[str]) -> int:
 def install(options: argparse.Namespace) -> int:
     arguments = ["install", *(f"--client={name}" for name in options.client)]
     arguments += [f"--user-data-dir={folder}" for folder in options.user_data_dir]
-    environment = home_folder() / "envs" / fingerprint()
+    environment = home_folder() / "envs" / f"hailhost-{fingerprint()}"
     ready = works(environment)
     if options.dry_run:
         if ready:

@@ -1,10 +1,10 @@
 #!/bin/sh
 # Runs the Windows side (pipe, locks, stdio, registry, launchers, front to host) under Wine.
-# Needs wine and micromamba on PATH, and the .venv that the other tests use.
+# Needs wine, micromamba and GNU ld on PATH, and the .venv that the other tests use.
 set -eu
 cd "$(dirname "$0")/.."
 
-for program in wine micromamba; do
+for program in wine micromamba ld; do
     command -v "$program" >/dev/null || { echo "$program is not on PATH." >&2; exit 1; }
 done
 
@@ -23,6 +23,12 @@ if ! cmp -s pyproject.toml "$cache/built-from"; then
     # The checkout, as seen from site-packages.
     echo '../../../../..' >"$packages/hailhost.pth"
     wine winecfg -v win10
+    # Packages written in Rust need this library, which Wine 8 lacks. Its one function has an older twin.
+    library="$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
+    if [ ! -e "$library" ]; then
+        printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$cache/forward.def"
+        ld -m i386pep --shared --entry 0 -o "$library" "$cache/forward.def"
+    fi
     cp pyproject.toml "$cache/built-from"
 fi
 

@@ -57,6 +57,10 @@ def examine(
         chain.round_trip,  # Broken settings would fail the round trip.
     )
     say(f"HailBrowser {__version__} in {home.root}")
+    if any(profile.launched for profile in endpoints.discover(home)):
+        say(
+            "The browser of --launch is connected; `hailhost demo` checks it. What follows is about your own."
+        )
     for link in links:
         name = link.__name__.replace("_", " ")
         try:

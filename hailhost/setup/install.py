@@ -17,20 +17,25 @@ from hailhost.setup.clients import CLIENT_NAMES, Client, client_named, json_snip
 from hailhost.setup.launchers import (
     CLI,
     FRONT,
+    is_foreign,
     is_launcher_of,
     launcher_command,
     launcher_path,
     launcher_plan,
+    launchers_in,
 )
 from hailhost.setup.receipt import Receipt
-from hailhost.setup.register import launcher_at, places_of, registration_plan
+from hailhost.setup.register import MANIFEST_NAME, launcher_at, places_of, registration_plan
 
 _ENVIRONMENTS = "envs"  # Where install.py puts the package.
+_MARK = "README.txt"
+_MARK_TEXT = b"`hailhost install` keeps this folder, and removes anything else that is put into it.\n"
 
 
 def install(
     home: Home, computer: Computer, *, user_data_dirs: Sequence[Path], clients: Sequence[str], dry_run: bool
 ) -> Iterator[str]:
+    _refuse_foreign_files(home)
     receipt = Receipt.of(home)
     receipt.user_data_dirs = {folder for folder in receipt.user_data_dirs if Path(folder).is_dir()}
     receipt.user_data_dirs |= {str(folder.expanduser().absolute()) for folder in user_data_dirs}
@@ -74,10 +79,16 @@ def uninstall(home: Home, computer: Computer, *, dry_run: bool) -> Iterator[str]
         if (launcher := launcher_at(place)) and launcher.parent == home.bin
     }
     plan |= {File(path, 0o700): None for path in _on_path(home, computer) if is_launcher_of(home, path)}
-    plan |= {File(path, 0o700): None for path in _files_in(home.bin)}
-    plan |= {File(path): None for path in _files_in(home.extension)}
+    plan |= {File(path, 0o700): None for path in launchers_in(home) if not is_foreign(path)}
+    plan[File(home.bin / MANIFEST_NAME)] = None
+    ours = [home.bin, home.root / _ENVIRONMENTS, *map(Path, receipt.created_folders)]
+    if _is_installed(home):
+        plan |= {File(path): None for path in _files_in(home.extension)}
+        ours += [home.extension, *home.extension.rglob("*")]
     plan = changes.outstanding(plan | {Receipt.file(home): None})
-    environments = sorted(config.parent for config in (home.root / _ENVIRONMENTS).glob("*/pyvenv.cfg"))
+    environments = sorted(
+        config.parent for config in (home.root / _ENVIRONMENTS).glob("hailhost-*/pyvenv.cfg")
+    )
     if dry_run:
         yield from _listed(plan)
         yield from (f"Would remove {folder}" for folder in environments)
@@ -94,8 +105,7 @@ def uninstall(home: Home, computer: Computer, *, dry_run: bool) -> Iterator[str]
         shutil.rmtree(folder, ignore_errors=True)
         if folder.exists():
             yield f"{folder} is in use. Delete it once the browser and your MCP clients are closed."
-    ours = [home.bin, home.root / _ENVIRONMENTS, home.extension, *home.extension.rglob("*")]
-    changes.remove_empty([*ours, *map(Path, receipt.created_folders)])
+    changes.remove_empty(ours)
     yield "HailBrowser is uninstalled. Remove its extension at chrome://extensions."
     if home.root.exists():
         yield f"Your settings, files, logs and launched profile stay in {home.root}"
@@ -106,7 +116,22 @@ def extension_plan(home: Home) -> Plan:
     source = bundled("extension")
     plan: Plan = {File(path): None for path in _files_in(home.extension)}
     plan |= {File(home.extension / path.relative_to(source)): path.read_bytes() for path in _files_in(source)}
-    return changes.outstanding(plan)
+    return changes.outstanding(plan | {File(home.extension / _MARK): _MARK_TEXT})
+
+
+def _is_installed(home: Home) -> bool:
+    return File(home.extension / _MARK).holds(_MARK_TEXT)
+
+
+def _refuse_foreign_files(home: Home) -> None:
+    """HAILHOST_HOME may name a folder that is in use for something else."""
+    if not _is_installed(home):
+        in_the_way = [*_files_in(home.extension), *filter(is_foreign, launchers_in(home))]
+        if in_the_way:
+            raise SetupFailed(
+                f"{in_the_way[0]} is in the way, and HailBrowser did not install it. "
+                "Move it, or set HAILHOST_HOME to a folder of its own."
+            )
 
 
 def _files_in(folder: Path) -> list[Path]:

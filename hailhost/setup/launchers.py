@@ -38,9 +38,18 @@ def launcher_plan(home: Home, name: str, path: Path | None = None) -> Plan:
     return {File(path or launcher_path(home, name), 0o700): script}
 
 
+def is_foreign(path: Path) -> bool:
+    """Whether something other than a launcher lies at `path`."""
+    return path.is_symlink() or (path.exists() and b"Written by HailBrowser" not in path.read_bytes())
+
+
 def is_launcher_of(home: Home, path: Path) -> bool:
-    script = b"" if path.is_symlink() else File(path).read() or b""
-    return b"Written by HailBrowser" in script and os.fsencode(shlex.quote(str(home.root))) in script
+    root = os.fsencode(shlex.quote(str(home.root)))
+    return not is_foreign(path) and root in (File(path).read() or b"")
+
+
+def launchers_in(home: Home) -> list[Path]:
+    return [launcher_path(home, name) for name in _RUNS]
 
 
 def _arguments(name: str, passed_on: str) -> str:

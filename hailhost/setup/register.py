@@ -12,14 +12,14 @@ from hailhost.setup.launchers import HOST, LAUNCHED_HOST, launcher_path, launche
 HOST_NAME = "com.hailbrowser.host"
 EXTENSION_ID = "lablhnmjidfkbbkgnhibgjbplclfkgnd"
 ORIGIN = f"chrome-extension://{EXTENSION_ID}/"
-_MANIFEST_NAME = f"{HOST_NAME}.json"
+MANIFEST_NAME = f"{HOST_NAME}.json"
 
 
 def places_of(browser: Browser) -> list[Place]:
     if sys.platform == "win32":
         return [RegistryKey(rf"Software\{browser.registry}\NativeMessagingHosts\{HOST_NAME}")]
     folders = (browser.data, *browser.also_reads)
-    return [File(folder / "NativeMessagingHosts" / _MANIFEST_NAME, 0o644) for folder in folders]
+    return [File(folder / "NativeMessagingHosts" / MANIFEST_NAME, 0o644) for folder in folders]
 
 
 def registration_plan(home: Home, browsers: list[Browser], launcher: str = HOST) -> Plan:
@@ -28,8 +28,8 @@ def registration_plan(home: Home, browsers: list[Browser], launcher: str = HOST)
     plan = launcher_plan(home, launcher)
     for place in (place for browser in browsers for place in places_of(browser)):
         if isinstance(place, RegistryKey):
-            plan[File(home.bin / _MANIFEST_NAME)] = manifest
-            plan[place] = str(home.bin / _MANIFEST_NAME).encode()
+            plan[File(home.bin / MANIFEST_NAME)] = manifest
+            plan[place] = str(home.bin / MANIFEST_NAME).encode()
         else:
             plan[place] = manifest
     return plan

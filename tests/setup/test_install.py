@@ -122,3 +122,15 @@ def test_help_lists_every_command(person):
         "run",
         "log",
     ]
+
+
+@pytest.mark.parametrize("name", ["bin/host", "extension/mine.js"])
+def test_a_home_that_holds_other_things_loses_none_of_them(person, name):
+    for theirs in (name, "bin/backup.sh", "envs/project/pyvenv.cfg"):
+        (person.folder / theirs).parent.mkdir(parents=True, exist_ok=True)
+        (person.folder / theirs).write_text("mine")
+    before = person.everything()
+    crowded = {"HAILHOST_HOME": str(person.folder)}
+    assert f"{name} is in the way" in person.hailhost("install", status=1, env=crowded)
+    person.hailhost("uninstall", env=crowded)
+    assert person.everything() == before
