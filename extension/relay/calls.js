@@ -15,6 +15,9 @@ const EVENTS = [
 /** @type {Set<string>} The CDP events that the host listens to; the rest would only cost time. */
 const wanted = new Set();
 
+/** @type {Map<number, number>} By call id, the tabs whose navigation by the host has yet to commit. */
+const navigating = new Map();
+
 /** The relay's own calls, beside Chrome's. */
 const relay = {
   /** @param {string[]} methods */
@@ -43,10 +46,13 @@ export async function runCall({ id, method, args }, send) {
   try {
     if (method === "debugger.sendCommand") noteCommand(args[0].tabId, args[1], args[2]);
     if (method === "debugger.detach") noteDetached(args[0].tabId);
+    if (method === "debugger.sendCommand" && args[1] === "Page.navigate") navigating.set(id, args[0].tabId);
     const [holder, name] = lookUp(method);
     send({ id, result: await holder[name](...args) });
   } catch (error) {
     send({ id, error: error instanceof Error ? error.message : String(error) });
+  } finally {
+    navigating.delete(id);
   }
 }
 
@@ -64,6 +70,9 @@ export function forwardEvents(send) {
 
 /** With the host gone nobody would answer paused requests, so its tabs are let go. */
 export async function detachAll() {
+  for (const tabId of navigating.values()) {
+    chrome.debugger.sendCommand({ tabId }, "Page.stopLoading").catch(() => {});
+  }
   for (const { attached, tabId } of await chrome.debugger.getTargets()) {
     if (!attached || tabId === undefined) continue;
     noteDetached(tabId);

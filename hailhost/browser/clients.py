@@ -17,5 +17,7 @@ class Client(Caller):
     current_tab: int | None = None
     has_chosen_tab: bool = False
     """Whether it opened, selected or acted on its current tab, and was not merely given it."""
+    is_stopped: bool = False
+    """The person cancelled the debugging bar, and it has yet to be told."""
     news: deque[str] = field(factory=lambda: deque(maxlen=_MOST_NEWS))
     """What it has not been told, beside what its tabs have to tell."""

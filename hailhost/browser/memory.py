@@ -1,10 +1,13 @@
 """What must outlive the host, kept in the extension's session storage, which ends with the browser."""
 
+from contextlib import suppress
+
 import attrs
 import cattrs
 from attrs import define, field
 
 from hailhost.chrome.link import Link, Reply
+from hailhost.errors import HailError
 from hailhost.policy import TabRole
 
 _KEY = "host"
@@ -57,4 +60,5 @@ class Memory:
             self.state.reserved_refs = highest + _REF_BLOCK
             self.save()
         if self._last_write:
-            await self._last_write.wait()
+            with suppress(HailError):  # Chrome is leaving, and the front remembers the highest ref too.
+                await self._last_write.wait()

@@ -11,6 +11,7 @@ from anyio.abc import TaskGroup
 
 from hailhost.browser.clients import Client
 from hailhost.browser.memory import Claim, Memory, Place
+from hailhost.chrome.debugger import Detached
 from hailhost.chrome.link import ChromeError, Json
 from hailhost.errors import BadArguments, OverLimit, TabHeld, TabLost
 from hailhost.policy import TabRole
@@ -22,6 +23,13 @@ _READER_SECONDS = 600
 _RETURN_SECONDS = 5
 """How long a restarted host keeps the holds of clients that have yet to reconnect."""
 _SWEEP_SECONDS = 60
+
+
+class PersonStopped(TabLost):
+    def __init__(self) -> None:
+        super().__init__(
+            "The person cancelled the debugging bar, which means stop. Ask them before going on."
+        )
 
 
 class Browser:
@@ -42,6 +50,10 @@ class Browser:
         self.on_person_stop: list[Callable[[int], object]] = []
         """Told of a tab whose debugging bar the person cancelled."""
         self._read_at: dict[int, dict[str, float]] = {}
+        self._to_let_go: set[int] = set()
+        self._successors: dict[int, int] = {}
+        """Chrome gives a tab a new id when it discards it. The old one still works here."""
+        self.link.on("tabs.onReplaced", self._replaced)
         self.link.on("debugger.onEvent", self._cdp_event)
         self.link.on("debugger.onDetach", self._detached)
         self.link.on("tabs.onRemoved", lambda tab_id, _: self.forget_tab(tab_id))
@@ -55,8 +67,11 @@ class Browser:
             self.changed()
         return self.clients[client_id]
 
-    def leave(self, client: Client) -> None:
+    def leave(self, client: Client, *, may_return: bool = False) -> None:
+        """Ends its holds. One that may return keeps its current tab."""
         self.clients.pop(client.id, None)
+        if not may_return:
+            self.memory.state.places.pop(client.id, None)
         for listener in self.on_client_end:
             listener(client)
         self._drop_absent({client.id})
@@ -76,10 +91,11 @@ class Browser:
     def held_by(self, client: Client) -> list[Tab]:
         return [tab for tab in self.tabs.values() if self.holder_of(tab.id) == client.id]
 
-    async def find_tab(self, client: Client, tab_id: int | None) -> Tab:
+    async def find_tab(self, client: Client, tab_id: int | None, *, needs_room: bool = True) -> Tab:
         """The named tab, or else the client's current one."""
         if tab_id is None and (tab_id := client.current_tab) is None:
             raise BadArguments("There is no current tab. List the tabs and pick one, or open a URL.")
+        tab_id = self._successors.get(tab_id, tab_id)
         if not self.sees(client, tab_id):
             raise unknown_tab(tab_id)
         if tab_id not in self.tabs:
@@ -87,20 +103,27 @@ class Browser:
                 await self.link.call("tabs.get", tab_id)
             except ChromeError:
                 raise unknown_tab(tab_id) from None
+            if needs_room and tab_id not in self.tabs:
+                self.check_room()
         return self.tab(tab_id)
 
     def tab(self, tab_id: int) -> Tab:
         """For a tab that is known to exist."""
         if tab_id not in self.tabs:
-            self.check_room()
             tab = self.tabs[tab_id] = Tab(self.services, tab_id, self.role_of(tab_id))
+            tab.is_held = self.holder_of(tab_id) is not None
             for listener in self.on_tab:
                 listener(tab)
             self.tasks.start_soon(tab.actor.serve)
         return self.tabs[tab_id]
 
     def check_room(self) -> None:
-        if len(self.tabs) >= MOST_TABS:
+        """Makes room for one more tab, by letting go of one that was only read."""
+        if len(self.tabs) < MOST_TABS:
+            return
+        if idle := next((tab for tab in self.tabs.values() if not tab.is_held and not _is_in_use(tab)), None):
+            self._let_go(idle)
+        else:
             raise OverLimit(f"Agents already use {MOST_TABS} tabs, which is the limit. Close some first.")
 
     def check_free(self, client: Client, tab_id: int) -> None:
@@ -151,17 +174,21 @@ class Browser:
         if holder and not quietly and not (tab and tab.actor.is_busy):
             holder.news.append(f"Tab {tab_id} was closed.")
         if tab:
-            error = TabLost(f"Tab {tab_id} was closed during the call. List the tabs to pick another.")
-            tab.actor.close(error)
-            tab.detached(error)
+            tab.actor.close(tab.closed())
+            tab.detached(tab.closed())
         for client in self.clients.values():
             if client.current_tab == tab_id:
                 client.current_tab = None
-                self.memory.state.places.pop(client.id, None)
+        places = self.memory.state.places
+        for client_id in [client_id for client_id, place in places.items() if place.tab_id == tab_id]:
+            del places[client_id]
+        self._successors = {old: new for old, new in self._successors.items() if new != tab_id}
         if claim or tab:
             self.changed()
 
     def changed(self) -> None:
+        for tab in self.tabs.values():
+            tab.is_held = self.holder_of(tab.id) is not None
         self.memory.save()
         for listener in self.on_change:
             listener()
@@ -180,8 +207,6 @@ class Browser:
         for tab_id, claim in list(self.claims.items()):
             if claim.holder in client_ids:
                 self.release(tab_id)
-        for client_id in client_ids:
-            self.memory.state.places.pop(client_id, None)
         for tab_id in list(self.tabs):
             self._let_go_if_unused(tab_id)
         self.changed()
@@ -193,16 +218,21 @@ class Browser:
         tab = self.tabs.get(tab_id)
         if tab is None or is_read or self.holder_of(tab_id):
             return
-        if tab.actor.is_busy or not all(reply.done for reply in tab.unacknowledged):
+        if not _is_in_use(tab):
+            self._let_go(tab)
+        elif tab_id not in self._to_let_go:
+            self._to_let_go.add(tab_id)
             self.tasks.start_soon(self._let_go_later, tab_id)
-            return
-        del self.tabs[tab_id]
-        self._read_at.pop(tab_id, None)
-        tab.actor.close(TabLost(f"Tab {tab_id} was let go. Try again."))
+
+    def _let_go(self, tab: Tab) -> None:
+        del self.tabs[tab.id]
+        self._read_at.pop(tab.id, None)
+        tab.actor.close(TabLost(f"Tab {tab.id} was let go. Try again."))
         tab.detach()
 
     async def _let_go_later(self, tab_id: int) -> None:
         await anyio.sleep(0.2)
+        self._to_let_go.discard(tab_id)
         self._let_go_if_unused(tab_id)
 
     def _cdp_event(self, source: Json, method: str, params: Json | None) -> None:
@@ -210,20 +240,41 @@ class Browser:
         if tab and tab.debugger.attached:
             tab.debugger.take_event(method, params or {}, source.get("sessionId"))
 
+    def _replaced(self, new_id: int, old_id: int) -> None:
+        if tab := self.tabs.get(old_id):
+            tab.actor.abort(TabLost(f'Chrome discarded tab {old_id}. Navigate with url "reload".'))
+            self._let_go(tab)
+        if claim := self.claims.pop(old_id, None):
+            self.claims[new_id] = claim
+            if holder := self.clients.get(claim.holder or ""):
+                holder.news.append(f"Chrome discarded tab {old_id}, which is now [tab {new_id}].")
+        for client in self.clients.values():
+            if client.current_tab == old_id:
+                self.set_current(client, new_id, is_chosen=client.has_chosen_tab)
+        if tab or claim:
+            earlier = [older for older, successor in self._successors.items() if successor == old_id]
+            self._successors |= dict.fromkeys([*earlier, old_id], new_id)
+            self.changed()
+
     def _detached(self, source: Json, reason: str) -> None:
         tab = self.tabs.get(source["tabId"])
-        if tab is None:
-            return
-        if reason != "canceled_by_user":
-            closed = (
-                f"Tab {tab.id} closed, or went to a page that Chrome keeps extensions out of. List the tabs."
-            )
-            tab.detached(TabLost(closed))
-            return
-        stopped = "The person cancelled the debugging bar, which means stop. Ask them before going on."
-        if not tab.actor.is_busy:
-            tab.tell(stopped)
-        tab.actor.abort(TabLost(stopped))
-        tab.detached(TabLost(stopped))
+        if tab and reason != "canceled_by_user":
+            tab.detached(Detached(tab.id))
+        elif tab and tab.debugger.attached:
+            # The bar is one for all tabs, and Chrome is about to say the same of the others.
+            for each in [each for each in self.tabs.values() if each.debugger.attached]:
+                self._stop(each)
+
+    def _stop(self, tab: Tab) -> None:
+        for client_id in (self.holder_of(tab.id), *self._read_at.get(tab.id, ())):
+            if client := self.clients.get(client_id or ""):
+                client.is_stopped = True
+        tab.actor.abort(PersonStopped())
+        tab.detached(PersonStopped())
         for listener in self.on_person_stop:
             listener(tab.id)
+
+
+def _is_in_use(tab: Tab) -> bool:
+    """Input that is still queued may yet have to ask whether it is wanted."""
+    return tab.actor.is_busy or not all(reply.done for reply in tab.unacknowledged)

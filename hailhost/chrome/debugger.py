@@ -7,12 +7,23 @@ from typing import Any
 import anyio
 
 from hailhost.chrome.link import ChromeError, Json, Link, Reply
-from hailhost.errors import BlockedPage, HailError, TabLost
+from hailhost.errors import HailError, TabLost
 
 Session = str | None
 """None is the tab's own session; cross-site frames have one each."""
 
 Listener = Callable[[Json, Session], object]
+
+FOREIGN_FRAME = "different extension"
+"""In Chrome's refusal, when the tab holds a frame of another extension."""
+_DETACHED_WORDS = ("Detached while", "not attached", "No tab with", "Cannot access", "Cannot attach")
+
+
+class Detached(TabLost):
+    """Chrome took the debugger away, and does not say why. `Tab.explain_detach` finds out."""
+
+    def __init__(self, tab_id: int) -> None:
+        super().__init__(f"The debugger was detached from tab {tab_id} during the call. Read the page again.")
 
 
 class Debugger:
@@ -21,9 +32,14 @@ class Debugger:
         self._tab_id = tab_id
         self._listeners: defaultdict[str, list[Listener]] = defaultdict(list)
         self._waiting: set[Reply] = set()
+        self._asked_of_frames: dict[Reply, str] = {}
+        self._crashed_frames: set[str] = set()
         self.attached = False
         self.obstacle: HailError | None = None
-        """Why the page cannot answer now: a dialog, a crash. Chrome would let commands hang."""
+        """Why the page cannot answer now: a dialog, a crash, a detach. Chrome would let commands hang."""
+        self.on("Inspector.targetCrashed", self._frame_crashed)
+        self.on("Inspector.targetReloadedAfterCrash", lambda _, session: self._forget_frame(session))
+        self.on("Target.detachedFromTarget", lambda params, _: self._forget_frame(params["sessionId"]))
 
     def on(self, method: str, listener: Listener) -> None:
         self._link.want_cdp_event(method)
@@ -35,8 +51,16 @@ class Debugger:
 
     def start(self, method: str, params: Json | None = None, session: Session = None) -> Reply:
         """Sends at once, whatever the obstacle."""
+        if session in self._crashed_frames:
+            reply = Reply()
+            reply.finish(error=_frame_gone())
+            return reply
         target: Json = {"tabId": self._tab_id} | ({"sessionId": session} if session else {})
-        return self._link.start("debugger.sendCommand", target, method, params or {})
+        reply = self._link.start("debugger.sendCommand", target, method, params or {})
+        if session:
+            self._asked_of_frames[reply] = session
+            reply.then(self._asked_of_frames.pop)
+        return reply
 
     async def send(self, method: str, params: Json | None = None, session: Session = None) -> Any:
         await self.check()
@@ -58,11 +82,8 @@ class Debugger:
         try:
             return await first.wait()
         except ChromeError as error:
-            if any(words in str(error) for words in ("Detached while", "not attached", "No tab with")):
-                raise TabLost(
-                    f"Tab {self._tab_id} closed or its debugger was detached during the call. "
-                    "Call tabs_context, then read the page again."
-                ) from None
+            if any(words in str(error) for words in _DETACHED_WORDS):
+                raise Detached(self._tab_id) from None
             raise
         finally:
             self._waiting.discard(first)
@@ -76,16 +97,33 @@ class Debugger:
         self.interrupt(error)
 
     async def attach(self) -> None:
-        try:
-            await self._link.call("debugger.attach", {"tabId": self._tab_id}, "1.3")
-        except ChromeError as error:
-            # Chrome says this only of our own attachment, left by a cancelled call.
-            if "already attached" not in str(error):
-                raise BlockedPage(
-                    f"Chrome does not let extensions into tab {self._tab_id} ({error}). Use another tab."
-                ) from None
-        self.attached = True
+        """Raises ChromeError."""
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        self.obstacle = None
+        self._crashed_frames.clear()
+        # An attachment that nobody knows of would never be ended.
+        with anyio.CancelScope(shield=True):
+            try:
+                await self._link.call("debugger.attach", {"tabId": self._tab_id}, "1.3")
+            except ChromeError as error:
+                if "already attached" not in str(error):  # Chrome says this only of our own attachment.
+                    raise
+            self.attached = self.obstacle is None
 
     def detach(self) -> Reply:
         self.attached = False
         return self._link.start("debugger.detach", {"tabId": self._tab_id})
+
+    def _frame_crashed(self, _: Json, session: Session) -> None:
+        if session:
+            self._forget_frame(session)
+            self._crashed_frames.add(session)
+
+    def _forget_frame(self, session: Session) -> None:
+        self._crashed_frames.discard(session or "")
+        for reply in [reply for reply, asked in self._asked_of_frames.items() if asked == session]:
+            reply.finish(error=_frame_gone())
+
+
+def _frame_gone() -> ChromeError:
+    return ChromeError("There is no frame any more: it crashed or was removed")

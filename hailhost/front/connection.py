@@ -118,6 +118,8 @@ class Connection:
                 if anyio.current_time() > give_up:
                     raise
             await anyio.sleep(0.02)
+            if self._launched:
+                await self._launched.ensure_running()  # It may have been dying when last seen.
 
     async def _connect(self) -> Channel:
         async with self._connecting:

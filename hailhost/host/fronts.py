@@ -104,7 +104,7 @@ class Fronts:
         with scope:
             await anyio.sleep(_LINGER_SECONDS)
             del self._lingering[client.id]
-            self._desk.browser.leave(client)
+            self._desk.browser.leave(client, may_return=True)
 
     async def _take_calls(self, channel: Channel, client: Client) -> None:
         scopes: dict[int, anyio.CancelScope] = {}

@@ -26,7 +26,11 @@ import { onDispose } from "./runtime.js";
 
 const PRESSES = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu".split(" ");
 const KEYS = "keydown keypress keyup beforeinput".split(" ");
-const MOVES = "over enter out leave move".split(" ").flatMap((name) => [`pointer${name}`, `mouse${name}`]);
+const MOVES = "over out move".split(" ").flatMap((name) => [`pointer${name}`, `mouse${name}`]);
+/** Listening for these slows every move of the mouse, so it is done only while armed. */
+const CROSSINGS = "pointerenter pointerleave mouseenter mouseleave".split(" ");
+/** A stroke of ours is made right after the one before. With the host gone, a later one is the person's. */
+const STROKE_GAP_MS = 1000;
 
 /** @type {Plan | null} */
 let plan = null;
@@ -37,6 +41,8 @@ let pointerTime = -1;
 const down = new Map();
 /** Whether the latest keydown was ours, so that the text it makes is too. */
 let isPressing = false;
+let strokesHeard = 0;
+let heardAt = 0;
 
 globalThis.hailHear ??= (event) => globalThis.hailGuard?.(event);
 const hear = globalThis.hailHear;
@@ -46,30 +52,45 @@ onDispose(disarm);
 /** @param {Plan} next */
 export function arm(next) {
   [plan, verdict, isPressing] = [next, { stopped: "", landed: {} }, false];
+  [strokesHeard, heardAt] = [0, performance.now()];
   down.clear();
   // No-ops where the content script got there first; `document.open()` drops its listeners.
-  for (const type of [...PRESSES, ...KEYS, ...(next.tag ? MOVES : [])]) addEventListener(type, hear, true);
+  for (const type of [...PRESSES, ...KEYS, ...MOVES, ...(next.tag ? CROSSINGS : [])])
+    addEventListener(type, hear, true);
   next.lease.extend();
 }
 
 export function disarm() {
   plan = null;
-  for (const type of MOVES) removeEventListener(type, hear, true);
+  for (const type of CROSSINGS) removeEventListener(type, hear, true);
   return verdict;
+}
+
+/**
+ * Counts off a stroke that looks like our next one. After a cancel, that one may never have been sent.
+ * @param {Event} event
+ * @param {Plan["lease"]} lease
+ */
+function wasSent(event, lease) {
+  strokesHeard++;
+  if (lease.holds()) return true;
+  return lease.strokes === undefined
+    ? event.timeStamp < heardAt + STROKE_GAP_MS
+    : strokesHeard <= lease.strokes;
 }
 
 /**
  * @param {Event} event
  * @param {Plan} expected
  */
-function isOurs(event, { tag, keys, texts }) {
+function isOurs(event, { lease, tag, keys, texts }) {
   if (event instanceof MouseEvent) {
     // A mouse event has no tag, but shares its time with the pointer event before it.
     if (event instanceof PointerEvent && event.twist === tag) pointerTime = event.timeStamp;
     return event.timeStamp === pointerTime;
   }
   if (event instanceof KeyboardEvent && event.type === "keydown") {
-    isPressing = event.key === keys?.[0];
+    isPressing = event.key === keys?.[0] && wasSent(event, lease);
     if (isPressing) down.set(/** @type {string} */ (keys?.shift()), false);
     return isPressing;
   }
@@ -77,18 +98,20 @@ function isOurs(event, { tag, keys, texts }) {
   if (isPressing) return true;
   const text = texts?.[0];
   const data = /** @type {InputEvent} */ (event).data ?? "\n";
-  return text !== undefined && data.startsWith(text) && texts?.shift() !== undefined;
+  return text !== undefined && data.startsWith(text) && wasSent(event, lease) && texts?.shift() !== undefined;
 }
 
 /** @param {Event} event */
 function judge(event) {
   if (!plan || !event.isTrusted || !isOurs(event, plan)) return;
+  heardAt = performance.now();
   if (event.type === "keyup") {
-    // A key that went down comes up, whatever happened since.
+    // A key that went down comes up, whatever happened since; but a late space bar presses no button.
     const { key } = /** @type {KeyboardEvent} */ (event);
     const landed = down.get(key);
     down.delete(key);
     isPressing = false;
+    if (landed && !plan.lease.holds()) event.preventDefault();
     if (landed) return noteDispatch();
   } else {
     verdict.stopped ||= plan.lease.holds() ? plan.objection(event) : "late";

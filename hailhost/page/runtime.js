@@ -3,10 +3,13 @@
 /** How long the host's word holds before the page must ask again. Nothing lands later than this after a cancel. */
 const LEASE_MS = 25;
 
-/** @typedef {{sentAt: number, askUrl: string}} Ticket */
+/** Where a page's permissions policy forbids the question, the host's word must last this long instead. */
+const BLIND_LEASE_MS = 1000;
+
+/** @typedef {{sentAt: number, askUrl: string, strokes: number}} Ticket `strokes`: how many the tab was sent so far. */
 
 /** @type {Ticket} */
-let ticket = { sentAt: 0, askUrl: "" };
+let ticket = { sentAt: 0, askUrl: "", strokes: 0 };
 /** @type {(() => void)[]} */
 const disposers = [];
 
@@ -27,28 +30,38 @@ export class Refusal extends Error {
 
 /** A call's right to touch the page. Make it before the call's first `await`. */
 export class Lease {
-  #until = ticket.sentAt + LEASE_MS;
-  #askUrl = ticket.askUrl;
+  #since = ticket.sentAt;
+  #ticket = ticket;
   #revoked = false;
+  /** @type {number | undefined} Once revoked by a living host: how many strokes it sent under this lease. */
+  strokes;
 
   /** Right only when the host checks for a cancel after this answer and before its input. */
   extend() {
-    this.#until = Date.now() + LEASE_MS;
+    this.#since = Date.now();
+  }
+
+  holds() {
+    const age = Date.now() - this.#since;
+    if (this.#revoked || age <= LEASE_MS) return !this.#revoked;
+    this.extend();
+    const mayAsk = /** @type {any} */ (document).featurePolicy?.allowsFeature("sync-xhr") ?? true;
+    this.#revoked = !(mayAsk ? this.#ask() : age <= BLIND_LEASE_MS);
+    return !this.#revoked;
   }
 
   /** The question is synchronous, so that an event can wait for the answer. */
-  holds() {
-    if (this.#revoked || Date.now() <= this.#until) return !this.#revoked;
-    this.extend();
+  #ask() {
+    const request = new XMLHttpRequest();
     try {
-      const request = new XMLHttpRequest();
-      request.open("GET", this.#askUrl, false);
+      request.open("GET", this.#ticket.askUrl, false);
       request.send();
-      this.#revoked = request.responseText !== "go";
     } catch {
-      this.#revoked = true;
+      return false;
     }
-    return !this.#revoked;
+    const [word, strokes] = request.responseText.split(" ");
+    if (strokes) this.strokes = Number(strokes) - this.#ticket.strokes;
+    return word === "go";
   }
 
   require() {

@@ -1,13 +1,20 @@
 """JavaScript dialogs. One freezes its page, so alerts are closed at once and the rest fail other calls."""
 
+from collections import deque
 from collections.abc import Callable
 
+import anyio
 from attrs import frozen
 
 from hailhost.chrome.debugger import Debugger, Session
 from hailhost.chrome.link import Json, Reply
 from hailhost.errors import DialogOpen
-from hailhost.text import quote
+from hailhost.text import count, quote
+
+_ALERTS_QUOTED = 3
+_MOST_ALERTS = 100
+"""In one storm. The next is left open, which stops a page that would go on for ever."""
+_CALM_SECONDS = 1
 
 
 @frozen
@@ -23,35 +30,65 @@ class Dialog:
 
 
 class Dialogs:
-    def __init__(self, debugger: Debugger, tell: Callable[[str], None]) -> None:
+    def __init__(self, debugger: Debugger, news: deque[str], is_held: Callable[[], bool]) -> None:
         self._debugger = debugger
-        self._tell = tell
+        self._news = news
+        self._is_held = is_held
+        self._alerts = self._unquoted = 0
+        self._summary = ""
+        self._alerted_at = float("-inf")
         self.open: Dialog | None = None
         self.accepts_leaving = False
         """While closing or rescuing the tab."""
+        self._session: Session = None
         debugger.on("Page.javascriptDialogOpening", self._opened)
-        debugger.on("Page.javascriptDialogClosed", lambda *_: self.forget())
+        debugger.on("Page.javascriptDialogClosed", self._closed)
 
     def answer(self, accept: bool, text: str | None = None) -> Reply:
         """The page is taken to be free from now, so that a dialog that follows at once is not lost."""
         prompt = text if text is not None else self.open.default if self.open else ""
         self.forget()
-        return self._debugger.start("Page.handleJavaScriptDialog", {"accept": accept, "promptText": prompt})
+        answer = {"accept": accept, "promptText": prompt}
+        return self._debugger.start("Page.handleJavaScriptDialog", answer, self._session)
 
     def forget(self) -> None:
         self.open = None
         if isinstance(self._debugger.obstacle, DialogOpen):
             self._debugger.obstacle = None
 
-    def _opened(self, params: Json, _: Session) -> None:
+    def _opened(self, params: Json, session: Session) -> None:
         dialog = Dialog(params["type"], params["message"], params.get("defaultPrompt", ""))
-        if dialog.kind == "alert":
-            self._tell(f"An alert said {quote(dialog.message, 300)} and was closed.")
+        self._session = session
+        # In a tab that agents only read, an alert is the person's to see.
+        if dialog.kind == "alert" and self._is_held() and self._count_alert() <= _MOST_ALERTS:
+            self._tell_alert(dialog)
             self.answer(True)
         elif dialog.kind == "beforeunload" and self.accepts_leaving:
             self.answer(True)
         else:
             self.open = dialog
-            self._debugger.obstruct(
-                DialogOpen(f"A {dialog} is open and freezes the page. Call handle_dialog.")
-            )
+            way_out = 'Call handle_dialog, or navigate with url "reload".'
+            self._debugger.obstruct(DialogOpen(f"A {dialog} is open and freezes the page. {way_out}"))
+
+    def _closed(self, _: Json, session: Session) -> None:
+        if session == self._session:
+            self.forget()
+
+    def _count_alert(self) -> int:
+        now = anyio.current_time()
+        self._alerts = self._alerts + 1 if now - self._alerted_at < _CALM_SECONDS else 1
+        self._alerted_at = now
+        return self._alerts
+
+    def _tell_alert(self, alert: Dialog) -> None:
+        said = quote(alert.message, 300)
+        untold = sum(news.startswith("An alert said") for news in self._news)
+        if untold < _ALERTS_QUOTED:
+            self._news.append(f"An alert said {said} and was closed.")
+            self._unquoted = 0
+            return
+        if self._summary in self._news:
+            self._news.remove(self._summary)
+        self._unquoted += 1
+        self._summary = f"Closed {count(self._unquoted, 'more alert')}; the last said {said}."
+        self._news.append(self._summary)

@@ -5,11 +5,13 @@ from contextlib import suppress
 
 from hailhost.chrome.link import ChromeError, Json
 from hailhost.errors import DialogOpen
+from hailhost.tab.tab import PATIENCE_SECONDS
 from hailhost.tab.turn import Turn
 
 Event = tuple[str, Json]
 
 MODIFIER_BITS = {"alt": 1, "ctrl": 2, "meta": 4, "shift": 8}
+_SLOWEST_CHARACTERS_A_SECOND = 20_000
 
 
 async def await_earlier_input(turn: Turn) -> None:
@@ -18,7 +20,7 @@ async def await_earlier_input(turn: Turn) -> None:
     while tab.unacknowledged:
         with suppress(ChromeError):
             await tab.answer_to(tab.unacknowledged[-1])
-        tab.unacknowledged.pop()
+        del tab.unacknowledged[-1:]
 
 
 async def send_input(turn: Turn, events: Sequence[Event]) -> bool:
@@ -26,10 +28,19 @@ async def send_input(turn: Turn, events: Sequence[Event]) -> bool:
     tab = turn.tab
     await tab.debugger.check()
     tab.unacknowledged += [tab.debugger.start(f"Input.{method}", params) for method, params in events]
+    tab.strokes_sent += sum(map(_is_stroke, events))
+    characters = sum(len(params.get("text", "")) for _, params in events)
+    patience = PATIENCE_SECONDS + characters / _SLOWEST_CHARACTERS_A_SECOND
     try:
         while tab.unacknowledged:
-            await tab.debugger.wait(tab.unacknowledged[0])
-            tab.unacknowledged.pop(0)
+            await tab.answer_to(tab.unacknowledged[0], patience)
+            del tab.unacknowledged[:1]
     except DialogOpen:
         return False
     return True
+
+
+def _is_stroke(event: Event) -> bool:
+    """Whether the guard counts it off its expected keys and texts."""
+    method, params = event
+    return method == "insertText" or params.get("type") in ("keyDown", "rawKeyDown")

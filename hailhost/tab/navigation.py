@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import anyio
 
-from hailhost.chrome.link import ChromeError
-from hailhost.errors import ActionFailed, BlockedPage, DialogOpen, DocumentGone, RefusedByPolicy, TabLost
+from hailhost.errors import ActionFailed, BlockedPage, DialogOpen, DocumentGone, RefusedByPolicy
 from hailhost.policy import Policy, normalize_url
+from hailhost.tab import rescue
 from hailhost.tab.report import SETTLE_SECONDS, Action
 from hailhost.tab.tab import is_web_page
 from hailhost.tab.turn import Turn
@@ -29,10 +29,8 @@ def check_destination(policy: Policy, url: str) -> str:
 async def load(turn: Turn, url: str) -> str:
     """`url` has passed `check_destination`, or is the person's own."""
     tab = turn.tab
-    try:
-        await turn.attach()
-    except (BlockedPage, RefusedByPolicy, TabLost):
-        await _rescue(turn, "tabs.update", {"url": "about:blank"})
+    if not await rescue.is_workable(turn):
+        await rescue.abandon_page(turn)
     with Action(turn) as action:
         action.start()
         commits = tab.loading.commits
@@ -64,26 +62,35 @@ async def step(turn: Turn, by: int) -> str:
     await turn.attach()
     tab = turn.tab
     history = await tab.debugger.send("Page.getNavigationHistory")
-    index = history["currentIndex"] + by
-    if not 0 <= index < len(history["entries"]):
+    entries, index = history["entries"], history["currentIndex"]
+    ahead = entries[index + 1 :] if by > 0 else reversed(entries[:index])
+    entry = next((entry for entry in ahead if entry["url"] != rescue.DETOUR_URL), None)
+    if entry is None:
         raise ActionFailed(f"There is no page to go {'back' if by < 0 else 'forward'} to in this tab.")
-    entry = history["entries"][index]
     tab.check_page(entry["url"], turn.policy)
     return await _load_by(turn, "Page.navigateToHistoryEntry", {"entryId": entry["id"]})
 
 
 async def reload(turn: Turn) -> str:
     tab = turn.tab
-    if tab.dialogs.open:
-        await tab.dialogs.answer(False).wait()
     described = await tab.describe()
-    tab.check_page(described["url"], turn.policy)
-    if tab.debugger.attached and not tab.is_stuck:
-        await turn.attach()
-        return await _load_by(turn, "Page.reload", {})
-    with Action(turn) as action:
-        await _rescue(turn, "tabs.reload")
-        return await action.tell("Reloaded.")
+    url = described["url"] or "about:blank"
+    tab.check_page(url, turn.policy)
+    # Whoever reloads past a dialog does not want the next one.
+    tab.dialogs.accepts_leaving = tab.dialogs.open is not None
+    try:
+        if tab.dialogs.open:
+            tab.dialogs.answer(False)
+        with suppress(DialogOpen):
+            if await rescue.is_workable(turn):
+                return await _load_by(turn, "Page.reload", {})
+    finally:
+        tab.dialogs.accepts_leaving = False
+    if described["discarded"] or tab.is_crashed:
+        await rescue.revive(turn)
+        return await Action(turn).tell("", arrived=True)
+    await rescue.abandon_page(turn)
+    return "The page was stuck, so its address was loaded afresh.\n" + await load(turn, url)
 
 
 async def _load_by(turn: Turn, method: str, params: dict[str, object]) -> str:
@@ -128,17 +135,6 @@ async def _after_load(turn: Turn, action: Action, commits: int) -> str:
     if (loading.status or 0) >= 400:
         raise ActionFailed(report)
     return report
-
-
-async def _rescue(turn: Turn, method: str, *args: object) -> None:
-    """Leaves a page that the debugger cannot work with, by Chrome's own hand, and attaches again."""
-    tab = turn.tab
-    tab.detach()
-    await tab.services.link.call(method, tab.id, *args)
-    while (await tab.describe())["status"] != "complete":
-        await anyio.sleep(0.02)
-    with suppress(ChromeError):
-        await turn.attach()
 
 
 def _why_not_loaded(url: str, error: str, status: int | None) -> str:

@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import anyio
 from attrs import frozen
 
-from hailhost.chrome.debugger import Debugger, Session
+from hailhost.chrome.debugger import FOREIGN_FRAME, Debugger, Detached, Session
 from hailhost.chrome.link import ChromeError, Json, Link, Reply
 from hailhost.errors import BlockedPage, HailError, NotResponding, TabLost, UnknownTab
 from hailhost.paths import Home
@@ -27,7 +28,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 10
+_ATTACH_PATIENCE_SECONDS = 5
 _STUCK_PATIENCE_SECONDS = 1
+_MOST_EVICTIONS = 5
 _MOST_NEWS = 10
 _WEB_STORES = ("https://chromewebstore.google.com/", "https://chrome.google.com/webstore")
 # Without a screencast a background tab draws about once a second, and input waits for it.
@@ -51,6 +54,10 @@ class Services:
     extension_id: str
 
 
+class Crashed(TabLost):
+    pass
+
+
 def is_web_page(url: str) -> bool:
     return url in ("", "about:blank") or (
         url.startswith(("http://", "https://", "about:blank#", "about:blank?"))
@@ -72,27 +79,33 @@ class Tab:
         self.refs = RefTable(services.refs)
         self.frames = Frames(self.debugger, services.extension_id, self.refs.end_epoch)
         self.loading = Loading(self.debugger, self.frames)
-        self.dialogs = Dialogs(self.debugger, self.tell)
-        self.gate = Gate(self)
+        self.is_held = False
         self.news: deque[str] = deque(maxlen=_MOST_NEWS)
         """What happened that the holder has not been told."""
+        self.dialogs = Dialogs(self.debugger, self.news, lambda: self.is_held)
+        self.gate = Gate(self)
         self.told_url: tuple[int, str] | None = None
         """The main frame's epoch and address as the holder last heard of them."""
         self.late_frames: set[str] = set()
         self.sessions: set[Session] = set()
+        self.on_session: list[Callable[[Session], object]] = []
+        """Told of each session as it is set up, before its events begin."""
         self.turn: Turn | None = None
         self.unacknowledged: list[Reply] = []
         """Input that Chrome has yet to deliver."""
+        self.strokes_sent = 0
         self.driven_at = float("-inf")
         self._parts: dict[Callable[[Tab], Any], Any] = {}
         self._setup: list[Reply] = []
         self._stuck_on: Reply | None = None
+        self._last_asked: Reply | None = None
         self._is_drawing = False
         self.debugger.on("Target.attachedToTarget", lambda params, _: self._set_up(params["sessionId"]))
         self.debugger.on(
             "Target.detachedFromTarget", lambda params, _: self.sessions.discard(params["sessionId"])
         )
         self.debugger.on("Inspector.targetCrashed", self._crashed)
+        self.debugger.on("Inspector.targetReloadedAfterCrash", self._revived)
 
     def part(self, kind: Callable[["Tab"], T]) -> T:
         """This tab's one instance of `kind`, for state that belongs to a higher layer."""
@@ -107,8 +120,10 @@ class Tab:
     def tell(self, news: str) -> None:
         self.news.append(news)
 
-    def is_wanted(self, token: str) -> bool:
-        return self.turn is not None and self.turn.token == token and not self.turn.scope.cancel_called
+    def answer_guard(self, token: str) -> str:
+        """The count lets the guard tell our last keys from the same keys of the person's."""
+        is_wanted = self.turn and self.turn.token == token and not self.turn.scope.cancel_called
+        return "go" if is_wanted else f"stop {self.strokes_sent}"
 
     async def describe(self) -> Json:
         """Chrome's own record of the tab."""
@@ -122,7 +137,7 @@ class Tab:
         if not is_web_page(url):
             raise BlockedPage(
                 f"Tab {self.id} shows a blocked page, {show_url(url, 80)}: agents reach http, https and about:blank "
-                "only, and not the Web Store. Navigate to a web page, or use another tab."
+                "only, and not the Web Store. Use another tab, or open one."
             )
         policy.check_url(url or "about:blank")
 
@@ -132,20 +147,77 @@ class Tab:
             described = await self.describe()
             self.check_page(described["url"], policy)
             if described["discarded"]:
-                raise TabLost(f'Chrome discarded tab {self.id} to save memory. Navigate with url "reload".')
-            await self.debugger.attach()
+                raise self._discarded()
+            await self.attach_debugger()
+            if described.get("frozen"):
+                self.debugger.start("Page.setWebLifecycleState", {"state": "active"})
             self._setup = self._set_up(None)
+        await self.debugger.check()
         if not self._is_drawing:
             self._is_drawing = True
             self.debugger.start("Page.startScreencast", _SCREENCAST)
         while self._setup:
-            await self.answer_to(self._setup[-1])
+            with suppress(ChromeError):  # One that a navigation cut across must not fail every later call.
+                await self.answer_to(self._setup[-1], _ATTACH_PATIENCE_SECONDS)
             self._setup.pop()
+
+    async def attach_debugger(self) -> None:
+        """In a held tab, removes the frames of other extensions that are in the way."""
+        for evictions in range(_MOST_EVICTIONS + 1):
+            try:
+                await self.debugger.attach()
+            except ChromeError as error:
+                if FOREIGN_FRAME not in str(error):
+                    raise BlockedPage(
+                        f"Chrome does not let extensions into tab {self.id} ({error}). Use another tab."
+                    ) from None
+            else:
+                if evictions:
+                    self.tell(
+                        "Another extension's frame, such as a password menu, was removed from the page."
+                    )
+                return
+            if not self.is_held:
+                break
+            eviction = {"target": {"tabId": self.id, "allFrames": True}, "files": ["relay/evict.js"]}
+            with suppress(ChromeError), anyio.move_on_after(1):
+                await self.services.link.call(
+                    "scripting.executeScript", eviction | {"injectImmediately": True}
+                )
+            await anyio.sleep(0.02 * evictions)
+        select = "" if self.is_held else "Select the tab, so that the frame may be removed. Or else: "
+        raise BlockedPage(
+            f"Tab {self.id} holds a frame of another extension, most likely a password manager's menu, and "
+            f"Chrome keeps debuggers out meanwhile. {select}Ask the person to close that menu or turn that "
+            "extension off for this site, then call again."
+        )
+
+    async def explain_detach(self) -> HailError:
+        try:
+            described = await self.describe()
+        except UnknownTab:
+            return self.closed()
+        if described["discarded"]:
+            return self._discarded()
+        url = described.get("pendingUrl") or described["url"]
+        if not is_web_page(url):
+            return BlockedPage(f"Tab {self.id} went to a blocked page, {show_url(url, 80)}. Use another tab.")
+        return TabLost(
+            f"Chrome detached the debugger from tab {self.id}, as it does when another extension (a password "
+            "manager) adds its frame. Read the page again, which removes that frame, and redo what is missing."
+        )
+
+    def closed(self) -> TabLost:
+        return TabLost(f"Tab {self.id} was closed during the call. List the tabs to pick another.")
+
+    def _discarded(self) -> TabLost:
+        return TabLost(f'Chrome discarded tab {self.id} to save memory. Navigate with url "reload".')
 
     async def answer_to(self, reply: Reply, patience: float = PATIENCE_SECONDS) -> Any:
         """Waits for the page, but not for one that is stuck."""
         if self._stuck_on and not self._stuck_on.done:
             patience = _STUCK_PATIENCE_SECONDS
+        self._last_asked = reply
         with anyio.move_on_after(patience):
             return await self.debugger.wait(reply)
         if self.loading.heading_for:
@@ -165,18 +237,26 @@ class Tab:
         return self.turn is not None or anyio.current_time() - self.driven_at < 5
 
     @property
+    def owes_answer(self) -> bool:
+        return bool(self._last_asked and not self._last_asked.done)
+
+    @property
     def is_stuck(self) -> bool:
-        return bool(self._stuck_on and not self._stuck_on.done) or isinstance(self.debugger.obstacle, TabLost)
+        return bool(self._stuck_on and not self._stuck_on.done)
+
+    @property
+    def is_crashed(self) -> bool:
+        return isinstance(self.debugger.obstacle, Crashed)
 
     def detach(self) -> None:
         if self.debugger.attached:
             self.debugger.detach()
-            self.detached(TabLost(f"Tab {self.id} was let go during the call. Read the page again."))
+            self.detached(Detached(self.id))
 
     def detached(self, error: HailError) -> None:
         self.debugger.attached = self._is_drawing = False
-        self.debugger.obstacle = self._stuck_on = self.told_url = None
-        self.debugger.interrupt(error)
+        self._stuck_on = self._last_asked = self.told_url = None
+        self.debugger.obstruct(error)
         self.frames.reset("the debugger was detached from the tab")
         self.loading.reset()
         self.dialogs.forget()
@@ -186,6 +266,8 @@ class Tab:
 
     def _set_up(self, session: Session) -> list[Reply]:
         self.sessions.add(session)
+        for listener in self.on_session:
+            listener(session)
         start = self.debugger.start
         replies = [
             start("Page.enable", session=session),
@@ -196,15 +278,23 @@ class Tab:
             start("Target.setAutoAttach", _AUTO_ATTACH, session),
             start("Emulation.setFocusEmulationEnabled", {"enabled": True}, session),
         ]
+        start("Inspector.enable", session=session)  # It tells of a crash from before the attachment.
         if session:
             start("Runtime.runIfWaitingForDebugger", session=session)
         return replies
 
     def _crashed(self, _: Json, session: Session) -> None:
         if session is None:
+            self.dialogs.forget()
             self.debugger.obstruct(
-                TabLost(f'Tab {self.id} crashed. Navigate with url "reload", or close it.')
+                Crashed(f'Tab {self.id} crashed. Navigate with url "reload", or close it.')
             )
+
+    def _revived(self, _: Json, session: Session) -> None:
+        if session is None and self.is_crashed:
+            self.debugger.obstacle = self._stuck_on = None
+            self._is_drawing = False
+            self.unacknowledged.clear()
 
     def _rest(self) -> None:
         if self._is_drawing:

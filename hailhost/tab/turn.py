@@ -73,7 +73,6 @@ class Turn:
 
     async def attach(self, *, acts: bool = True) -> None:
         """The checkpoint beneath every page tool: the tab is attached, and the settings permit its page."""
-        await self.tab.debugger.check()
         await self.tab.attach(self.policy)
         self.tab.check_page(self.main.url, self.policy)
         await self.tab.gate.prepare(acts=acts)
@@ -91,7 +90,11 @@ class Turn:
         if not self.permits(frame):
             raise RefusedByPolicy("Refused by policy: that frame shows a site that the settings deny.")
         epoch = frame.epoch
-        ticket = {"sentAt": time.time() * 1000, "askUrl": ASK_URL + self.token}
+        ticket = {
+            "sentAt": time.time() * 1000,
+            "askUrl": ASK_URL + self.token,
+            "strokes": self.tab.strokes_sent,
+        }
         call = f"hail.runtime.run(hail.{function},{json.dumps(args)},{json.dumps(ticket)})"
         evaluation = {
             "expression": source_to_load(function.partition(".")[0], world.modules) + call,

@@ -10,12 +10,13 @@ from attrs import define, evolve, frozen
 
 from hailhost.browser.clients import Client
 from hailhost.browser.opening import Opener
-from hailhost.browser.registry import Browser
+from hailhost.browser.registry import Browser, PersonStopped
 from hailhost.catalog import tool_named
 from hailhost.catalog.declare import Tool
 from hailhost.catalog.parse import parse_arguments
+from hailhost.chrome.debugger import Detached
 from hailhost.chrome.link import ChromeError
-from hailhost.errors import HailError, TimedOut
+from hailhost.errors import HailError, NotResponding, TabLost, TimedOut
 from hailhost.policy import Policy
 from hailhost.tab.report import gather_late_effects
 from hailhost.tab.tab import Tab
@@ -30,6 +31,7 @@ Access = Literal["reads", "acts", "rescues"]
 """Acting holds the tab. Rescuing does too, and leaves attaching to the handler, as the page may be stuck."""
 
 _NEWS_LIMIT = 2500
+_NEW_TAB_PAGES = ("chrome://newtab/", "edge://newtab/")
 
 log = structlog.get_logger()
 
@@ -110,7 +112,9 @@ async def run_tool(call: Call, name: str, given: Mapping[str, Any]) -> Outcome:
     except ChromeError as error:
         outcome = Outcome(f"Chrome refused: {quote(str(error))}. Read the page again.", is_error=True)
     except HailError as error:
-        outcome = Outcome(str(error), is_error=True)
+        call.client.is_stopped &= not isinstance(error, PersonStopped)
+        is_cut_short = isinstance(error, TabLost | NotResponding)
+        outcome = Outcome(f"{error} {_caveat(call) * is_cut_short}".strip(), is_error=True)
     except Exception as error:
         log.exception("tool failed", tool=name)
         logs = call.browser.services.home.logs
@@ -148,7 +152,10 @@ def deadline(call: Call, seconds: float | None) -> Iterator[None]:
         raise
     if scope.cancelled_caught:
         caveat = _caveat(call) if call.turn else "It was still waiting for the tab, so nothing was done."
-        raise TimedOut(f"Timed out after {seconds:g} s. {caveat or 'Nothing more will reach the page.'}")
+        message = f"Timed out after {seconds:g} s. {caveat or 'Nothing more will reach the page.'}"
+        if call.turn and call.turn.tab.owes_answer:
+            message += ' The page is not responding: if that lasts, navigate with url "reload".'
+        raise TimedOut(message)
 
 
 def _caveat(call: Call) -> str:
@@ -186,23 +193,27 @@ async def run_step(turn: Turn, args: Tool) -> Outcome:
 async def take_turn(call: Call, tab: Tab, access: Access, work: Callable[[Turn], Awaitable[T]]) -> T:
     """Runs `work` in the tab's actor. It must begin with `run_step` or `turn.attach()`."""
     browser, client = call.browser, call.client
+    check_not_stopped(client)
     if access != "reads":
-        browser.hold(client, tab.id)
+        browser.check_free(client, tab.id)
     browser.note_read(client, tab.id)
 
     async def in_actor(scope: anyio.CancelScope) -> T:
         turn = call.turn = tab.turn = Turn(tab, client, tab.policy(), scope)
-        is_holder = browser.holder_of(tab.id) == client.id
-        if is_holder:
-            _note_navigation(tab)
         try:
+            if access != "reads":
+                await _take_hold(call, turn)
+            if is_holder := browser.holder_of(tab.id) == client.id:
+                _note_navigation(tab)
             result = await work(turn)
             if is_holder:
                 await gather_late_effects(turn)
             return result
-        except BaseException:
+        except BaseException as error:
             for clean_up in reversed(turn.clean_ups):
                 clean_up()
+            if isinstance(error, Detached):
+                raise await tab.explain_detach() from None
             raise
         finally:
             tab.turn = None
@@ -212,10 +223,27 @@ async def take_turn(call: Call, tab: Tab, access: Access, work: Callable[[Turn],
     return await tab.actor.run(in_actor)
 
 
+async def _take_hold(call: Call, turn: Turn) -> None:
+    """A page that agents may not use is not taken from the person, not even to navigate away from it."""
+    tab, claim = turn.tab, call.browser.claims.get(turn.tab.id)
+    if claim is None:
+        url = turn.main.url if tab.debugger.attached else (await tab.describe())["url"]
+        if url not in _NEW_TAB_PAGES:
+            tab.check_page(url, turn.policy)
+    call.browser.hold(call.client, tab.id)
+
+
+def check_not_stopped(client: Client) -> None:
+    """A client must hear of the person's stop before it touches a page again."""
+    if client.is_stopped:
+        raise PersonStopped
+
+
 def take_news(call: Call) -> str:
     """What the client has not been told, as lines to append. Each is told once."""
     client = call.client
-    notes = [*client.news]
+    notes = [str(PersonStopped())] * client.is_stopped + [*client.news]
+    client.is_stopped = False
     client.news.clear()
     here = call.turn.tab if call.turn else None
     for tab in call.browser.held_by(client):

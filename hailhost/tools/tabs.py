@@ -11,7 +11,7 @@ from hailhost.tab import navigation
 from hailhost.tab.tab import is_web_page
 from hailhost.tab.turn import Turn
 from hailhost.text import tab_line
-from hailhost.tools.dispatch import Call, Outcome, page_tool, run_step, take_turn, tool
+from hailhost.tools.dispatch import Call, Outcome, check_not_stopped, page_tool, run_step, take_turn, tool
 
 
 async def visible_tabs(call: Call) -> list[Json]:
@@ -65,16 +65,20 @@ async def open_tab(
     if url and not role:
         own_role = TabRole(call.client.workbench, TabType.NAVIGATION) if call.client.workbench else None
         url = navigation.check_destination(Policy(call.browser.services.settings.load(), own_role), url)
+    check_not_stopped(call.client)
     tab = await call.desk.opener.open(call.client, role=role, activate=activate)
 
     async def load(turn: Turn) -> str:
+        turn.progress = f"[tab {tab.id}] was opened."
         await turn.attach()
         if url in (None, "about:blank"):
             return f"Opened [tab {tab.id}] about:blank"
         try:
             report = await navigation.load(turn, str(url))
+        except TabLost:
+            raise
         except HailError as error:
-            raise type(error)(f"Opened [tab {tab.id}], but: {error}") from None
+            raise ActionFailed(f"Opened [tab {tab.id}], but: {error}") from None
         finally:
             tab.debugger.start("Page.resetNavigationHistory")  # The blank page is no place to go back to.
         return (
@@ -96,7 +100,8 @@ async def tabs_select(call: Call, args: TabsSelect) -> str:
     browser = call.browser
     tab = await browser.find_tab(call.client, args.tab_id)
     described = await tab.describe()
-    tab.check_page(_url_of(described), tab.policy())
+    if tab.id not in browser.claims:
+        tab.check_page(_url_of(described), tab.policy())
     browser.hold(call.client, tab.id, make_current=True)
     if args.activate:
         await browser.link.call("tabs.update", tab.id, {"active": True})
@@ -107,23 +112,22 @@ async def tabs_select(call: Call, args: TabsSelect) -> str:
 @tool(TabsClose)
 async def tabs_close(call: Call, args: TabsClose) -> str:
     browser = call.browser
-    tab = await browser.find_tab(call.client, args.tab_id)
+    tab = await browser.find_tab(call.client, args.tab_id, needs_room=False)
     browser.check_free(call.client, tab.id)
     claim = browser.claims.get(tab.id)
     if claim is None or not claim.opened_by:
         raise RefusedByPolicy(
             f"Refused: tab {tab.id} is the person's. You can close only tabs that you opened."
         )
-    tab.actor.abort(TabLost(f"Tab {tab.id} was closed during the call."))
-    tab.dialogs.accepts_leaving = True
-    if tab.dialogs.open:
-        tab.dialogs.answer(False)
+    if claim.opened_by != call.client.id:
+        raise RefusedByPolicy(f"Refused: another client opened tab {tab.id}. Select it first, to adopt it.")
+    tab.actor.abort(tab.closed())
     # Unlike `tabs.remove`, this waits for no leave-site dialog and no stuck script.
     with suppress(HailError):
         if not tab.debugger.attached:
-            await tab.debugger.attach()
+            await tab.attach_debugger()
         target = await tab.debugger.start("Target.getTargetInfo").wait()
-        await tab.debugger.start("Target.closeTarget", {"targetId": target["targetInfo"]["targetId"]}).wait()
+        tab.debugger.start("Target.closeTarget", {"targetId": target["targetInfo"]["targetId"]})
     browser.forget_tab(tab.id, quietly=True)
     with suppress(ChromeError):
         await browser.link.call("tabs.remove", tab.id)
@@ -137,9 +141,10 @@ async def navigate(call: Call, args: Navigate) -> Outcome | str:
     if args.tab_id is None and not has_own_tab and args.url not in HISTORY_WORDS:
         return await open_tab(call, args.url)
     tab = await call.browser.find_tab(client, args.tab_id)
-    if args.url == "reload":
+    if args.url == "reload" or (tab.is_stuck and args.url not in HISTORY_WORDS):
         call.browser.check_free(client, tab.id)
-        tab.actor.abort(ActionFailed(f"Tab {tab.id} was reloaded during the call, so the call was stopped."))
+        done = "reloaded" if args.url == "reload" else "sent to another page"
+        tab.actor.abort(TabLost(f"Tab {tab.id} was {done} during the call, so the call was stopped."))
     return await take_turn(call, tab, "rescues", lambda turn: run_step(turn, args))
 
 
