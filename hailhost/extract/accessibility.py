@@ -1,0 +1,92 @@
+"""axe-core over all of a page's frames, in our own world, where no Content-Security-Policy applies."""
+
+import json
+import math
+from collections import defaultdict
+from contextlib import suppress
+
+from hailhost.chrome.link import ChromeError, Json
+from hailhost.errors import ActionFailed, DocumentGone, NotResponding
+from hailhost.extract.design import element_name
+from hailhost.extract.findings import Finding, Report
+from hailhost.paths import bundled
+from hailhost.tab.entries import Control
+from hailhost.tab.frames import Frame
+from hailhost.tab.redaction import KnownSecrets
+from hailhost.tab.turn import Turn
+from hailhost.text import count, quote
+
+_MOST_ELEMENTS = 1000
+"""Shared among the rules."""
+
+
+async def check_accessibility(turn: Turn, report: Report) -> None:
+    frames: dict[str, Frame] = {}
+    partials: list[Json | None] = []
+    left_out = 0
+
+    async def examine(frame: Frame, path: list[object], context: Json | None) -> None:
+        nonlocal left_out
+        await _load_axe(turn, frame)
+        said = await turn.run(frame, "accessibility.examine", context, patience=math.inf)
+        frames[json.dumps(path)] = frame
+        if context:
+            partials.append(said["partial"])
+        for inner in said["frames"]:
+            before = len(partials)
+            child = await turn.child_frame(frame, inner["node"])
+            if child and not child.is_error_page and turn.permits(child):
+                with suppress(DocumentGone, ChromeError, NotResponding, ActionFailed):
+                    await examine(child, [*path, inner["selector"]], inner["context"])
+                    continue
+            partials[before:] = [None]
+            left_out += 1
+
+    await examine(turn.main, [], None)
+    violations = await turn.run(turn.main, "accessibility.conclude", partials, patience=math.inf)
+    if left_out:
+        report.facts.append(
+            f"accessibility: {count(left_out, 'frame')} left out, as denied by the settings or not loaded."
+        )
+    findings = [
+        Finding(
+            rule["impact"] or "minor",
+            "accessibility",
+            f"{rule['help']} ({rule['id']})",
+            unlisted=rule["count"],
+        )
+        for rule in violations
+    ]
+    report.findings += findings
+    wanted: defaultdict[str, list[tuple[Finding, Json]]] = defaultdict(list)
+    for rule, finding in zip(violations, findings, strict=True):
+        for node in rule["nodes"][: _MOST_ELEMENTS // len(violations)]:
+            wanted[json.dumps(node["path"][:-1])].append((finding, node))
+    for path, nodes in wanted.items():
+        with suppress(DocumentGone):
+            await _list_elements(turn, frames[path], nodes)
+
+
+async def _load_axe(turn: Turn, frame: Frame) -> None:
+    if await turn.run(frame, "accessibility.hasAxe"):
+        return
+    source = (bundled("axe") / "axe.min.js").read_text(encoding="utf-8")
+    world = await turn.world(frame)
+    await turn.ask(
+        world, "Runtime.evaluate", {"expression": f"{source}\n;0", "uniqueContextId": world.unique_id}
+    )
+
+
+async def _list_elements(turn: Turn, frame: Frame, nodes: list[tuple[Finding, Json]]) -> None:
+    known, epoch = turn.tab.part(KnownSecrets), frame.epoch
+    elements = await turn.run(frame, "accessibility.elements", [node["path"][-1] for _, node in nodes])
+    last_reason = ""
+    for (finding, node), element in zip(nodes, elements, strict=True):
+        if element:
+            control = Control.from_page(frame, epoch, element["control"])
+            words = [f"[ref_{control.ref(turn)}]", control.title(), element_name(element["tag"])]
+            if node["why"] not in ("", last_reason):
+                words.append(quote(known.hide_values(node["why"]), 240))
+            last_reason = node["why"]
+            finding.details.append(" ".join(words))
+            finding.unlisted -= 1

@@ -1,0 +1,177 @@
+"""An audit: the chosen checks, quickest first, until the call's deadline is near."""
+
+import re
+from collections.abc import Awaitable, Callable, Sequence
+
+import anyio
+
+from hailhost.catalog.extract import Check
+from hailhost.chrome.link import Json
+from hailhost.errors import ActionFailed, DocumentGone
+from hailhost.extract.accessibility import check_accessibility
+from hailhost.extract.findings import Finding, Report, Severity
+from hailhost.extract.links import check_links
+from hailhost.extract.log_views import learn_secrets, message_line, permitted, size_in_words
+from hailhost.tab.entries import Control
+from hailhost.tab.logs import Logs
+from hailhost.tab.redaction import KnownSecrets
+from hailhost.tab.turn import Turn
+from hailhost.text import count, quote, show_url
+
+_MARGIN_SECONDS = 0.5
+_TIMINGS = {
+    "firstByte": "first byte",
+    "firstPaint": "first paint",
+    "largestPaint": "largest paint",
+    "parsed": "DOM ready",
+    "loaded": "load",
+}
+_SLOW_MS = {"firstByte": 1800, "loaded": 4000}
+_HEAVY_PAGE = 4_000_000
+_HEAVY_FILE = 1_000_000
+_MOST_LISTED = 20
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*", re.IGNORECASE)
+_SAYS_NOTHING = {
+    "untitled",
+    "untitled document",
+    "document",
+    "title",
+    "index",
+    "home",
+    "react app",
+    "vite app",
+}
+
+
+async def audit(turn: Turn, checks: Sequence[Check]) -> str:
+    report, epoch = Report(), turn.main.epoch
+    wanted = [check for check in _CHECKS if not checks or check in checks]
+    unfinished, notes = list(wanted), []
+    await learn_secrets(turn)
+    with anyio.move_on_at(min(turn.scope.deadline, anyio.current_effective_deadline()) - _MARGIN_SECONDS):
+        for check in wanted:
+            try:
+                await _CHECKS[check](turn, report)
+            except ActionFailed as error:
+                notes.append(f"[note] The {check} check failed. {error}")
+            if turn.main.epoch != epoch:
+                raise DocumentGone("The page navigated during the audit. Run it again.")
+            unfinished.remove(check)
+    if unfinished:
+        notes.append(
+            f"[cut] The deadline came before {' and '.join(unfinished)} finished, so this is only what was found "
+            "by then. Ask for fewer checks, or raise --timeout."
+        )
+    summary, *rest = report.lines()
+    return "\n".join([f"Audit of {show_url(turn.main.url)} ({', '.join(wanted)}). {summary}", *notes, *rest])
+
+
+async def _check_performance(turn: Turn, report: Report) -> None:
+    said = await turn.run(turn.main, "audit.timings")
+    logs, known = turn.tab.part(Logs), turn.tab.part(KnownSecrets)
+    load = logs.loads[-1]
+    if load.seen_from or load.dropped_requests:
+        sizes, caveat = (
+            said["sizes"],
+            ", at least: capture missed a part of this load, and other origins hide their sizes",
+        )
+    else:
+        sizes = [(request.url, request.size) for request in permitted(turn, logs.requests.records, [load])[0]]
+        caveat = ""
+    total = sum(size for _, size in sizes)
+    times = [f"{name} {said[key]:.0f} ms" for key, name in _TIMINGS.items() if said.get(key)]
+    times += ["still loading"] * (not said.get("loaded"))
+    report.facts.append(
+        f"performance: {', '.join(times)}; {total:,} bytes in {count(len(sizes), 'request')}{caveat}."
+    )
+    for key, most in _SLOW_MS.items():
+        if said.get(key, 0) > most:
+            text = f"The {_TIMINGS[key]} took {said[key]:.0f} ms, over {most} ms"
+            report.findings.append(Finding("moderate", "performance", text))
+    if total > _HEAVY_PAGE:
+        text = f"The page took {size_in_words(total)}, over {size_in_words(_HEAVY_PAGE)}"
+        report.findings.append(Finding("moderate", "performance", text))
+    if heavy := sorted(((size, url) for url, size in sizes if size > _HEAVY_FILE), reverse=True):
+        details = [
+            f"{size_in_words(size)} {show_url(known.scrub(url), 200)}" for size, url in heavy[:_MOST_LISTED]
+        ]
+        text = f"{count(len(heavy), 'file')} over {size_in_words(_HEAVY_FILE)}"
+        report.findings.append(Finding("minor", "performance", text, details, len(heavy) - len(details)))
+
+
+async def _check_seo(turn: Turn, report: Report) -> None:
+    epoch, known = turn.main.epoch, turn.tab.part(KnownSecrets)
+    said = await turn.run(turn.main, "audit.seo")
+    report.findings += [Finding(severity, "seo", text) for severity, text in _head_faults(said)]
+
+    def ref(item: Json) -> str:
+        return f"[ref_{Control.from_page(turn.main, epoch, item['control']).ref(turn)}]"
+
+    if skips := [
+        f"{ref(skip)} h{skip['to']} {quote(skip['text'])} after an h{skip['from']}" for skip in said["skips"]
+    ]:
+        report.findings.append(
+            Finding("minor", "seo", "Heading order skips a level", skips, said["skipCount"] - len(skips))
+        )
+    alt_faults: list[tuple[Severity, str, Json]] = [
+        ("moderate", "without alt text", said["noAlt"]),
+        ("minor", "whose alt text says nothing", said["poorAlt"]),
+    ]
+    for severity, fault, images in alt_faults:
+        if details := [
+            f"{ref(item)} img {show_url(known.scrub(item['src']), 120)}" for item in images["items"]
+        ]:
+            text = f"{count(images['count'], 'image')} {fault}"
+            report.findings.append(Finding(severity, "seo", text, details, images["count"] - len(details)))
+
+
+def _head_faults(said: Json) -> list[tuple[Severity, str]]:
+    title, language, description = said["title"], said["language"], said["description"]
+    faults: list[tuple[object, Severity, str]] = [
+        (not title, "serious", "The title is missing"),
+        (title.lower() in _SAYS_NOTHING, "minor", f"The title {quote(title)} says nothing of the page"),
+        (len(title) > 70, "minor", f"The title has {len(title)} characters; search results show about 60"),
+        (not language, "moderate", "The language is missing: <html> has no lang"),
+        (
+            language and not _LANGUAGE.fullmatch(language),
+            "moderate",
+            f"The language {quote(language, 40)} is no language tag",
+        ),
+        (not description, "moderate", "The meta description is missing"),
+        (
+            0 < len(description.encode()) < 25,
+            "minor",
+            f"The meta description {quote(description)} is too short",
+        ),
+        (
+            len(description) > 200,
+            "minor",
+            f"The meta description has {len(description)} characters; about 160 show",
+        ),
+        (
+            re.search(r"noindex|\bnone\b", said["robots"].lower()),
+            "moderate",
+            "The robots meta tag forbids indexing",
+        ),
+        (said["h1Count"] == 0, "moderate", "There is no h1 heading"),
+        (said["h1Count"] > 1, "minor", f"There are {said['h1Count']} h1 headings"),
+    ]
+    return [(severity, text) for is_found, severity, text in faults if is_found]
+
+
+async def _check_health(turn: Turn, report: Report) -> None:
+    logs, known = turn.tab.part(Logs), turn.tab.part(KnownSecrets)
+    messages, _ = permitted(turn, logs.messages.records, [logs.loads[-1]])
+    if errors := [message for message in messages if message.level == "error"]:
+        details = [message_line(error, known, 300) for error in errors[:_MOST_LISTED]]
+        text = f"{count(len(errors), 'error')} in the console"
+        report.findings.append(Finding("serious", "health", text, details, len(errors) - len(details)))
+    await check_links(turn, report)
+
+
+_CHECKS: dict[Check, Callable[[Turn, Report], Awaitable[None]]] = {
+    "performance": _check_performance,
+    "seo": _check_seo,
+    "health": _check_health,
+    "accessibility": check_accessibility,
+}

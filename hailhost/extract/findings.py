@@ -1,0 +1,39 @@
+"""What the checks of an audit add to as they go, so that a deadline loses nothing already found."""
+
+from typing import Literal, get_args
+
+from attrs import define, field
+
+from hailhost.text import count
+
+Severity = Literal["critical", "serious", "moderate", "minor"]
+
+
+@define
+class Finding:
+    severity: Severity
+    check: str
+    text: str
+    details: list[str] = field(factory=list)
+    unlisted: int = 0
+
+
+@define
+class Report:
+    findings: list[Finding] = field(factory=list)
+    facts: list[str] = field(factory=list)
+    """What was measured or left unchecked, which is no fault of the page."""
+
+    def lines(self) -> list[str]:
+        by_severity = {each: [f for f in self.findings if f.severity == each] for each in get_args(Severity)}
+        counts = ", ".join(f"{len(found)} {severity}" for severity, found in by_severity.items() if found)
+        lines = [
+            f"{count(len(self.findings), 'finding')}: {counts}." if counts else "No findings.",
+            *self.facts,
+        ]
+        for severity, found in by_severity.items():
+            for finding in found:
+                lines.append(f"{severity} {finding.check}: {finding.text}")
+                lines += [f"  {detail}" for detail in finding.details]
+                lines += [f"  and {finding.unlisted:,} more"] * (finding.unlisted > 0)
+        return lines

@@ -1,0 +1,87 @@
+"""Why a control does not respond, by the same steps that `click` takes before it sends anything."""
+
+from hailhost.chrome.link import Json
+from hailhost.extract.design import element_name
+from hailhost.tab.entries import Control
+from hailhost.tab.targets import Target, describe_cover, explain
+from hailhost.tab.turn import PageRefusal, Turn
+from hailhost.text import defang
+
+_ATTEMPTS = 4
+"""Where it is, then at each of the scroll positions that a click tries."""
+_REASONS = {
+    "hidden": "it is not visible",
+    "inert": "it is inert",
+    "untouchable": "it has pointer-events: none",
+    "moving": "it keeps moving",
+}
+
+
+async def inspect(turn: Turn, target: Target) -> str:
+    refusal = None
+    scrolled = False
+    for attempt in range(_ATTEMPTS):
+        try:
+            said = await target.run(turn, "inspect.inspect", attempt)
+        except PageRefusal as stale:
+            raise explain(turn, stale, target) from None
+        if "refusal" in said:
+            refusal = PageRefusal(said["refusal"], target.frame, target.binding.epoch)
+            break
+        scrolled |= said["point"]["scrolled"]
+        if (refusal := await _refusal_above(turn, target, said["point"])) is None:
+            break
+    reasons = ["it is disabled"] * bool(said["disabledBy"]) + [_REASONS["moving"]] * said["moving"]
+    if refusal and refusal.kind == "covered":
+        cover = describe_cover(turn, refusal.frame, refusal.epoch, refusal.details["cover"])
+        reasons.append(
+            f"it is covered by {cover}" + ", outside its frame" * (refusal.frame is not target.frame)
+        )
+    elif refusal:
+        reasons.append(_REASONS.get(refusal.kind, f"it is {refusal.kind}"))
+    if reasons:
+        verdict = f"A click would be refused: {', and '.join(dict.fromkeys(reasons))}."
+    else:
+        verdict = f"A click would reach it{', after scrolling' if scrolled else ''}."
+    control = Control.from_page(target.frame, target.binding.epoch, said["control"])
+    lines = [f"[ref_{target.ref}] {control.details()}", verdict, *_facts(said)]
+    if scrolled and target.frame.parent:
+        lines.append("[note] The test scrolled its frame into view.")
+    return "\n".join(lines)
+
+
+async def _refusal_above(turn: Turn, target: Target, point: Json) -> PageRefusal | None:
+    scrolled = point["scrolled"]
+    try:
+        for inner in target.frame.lineage():
+            if inner.parent:
+                owner, at = await turn.owner_node(inner), {"x": point["x"], "y": point["y"]}
+                point = await turn.run(inner.parent, "pointer.outward", owner, at, scrolled)
+    except PageRefusal as refusal:
+        return refusal
+    return None
+
+
+def _facts(said: Json) -> list[str]:
+    lines = []
+    if overlay := said.get("overlay"):
+        where = " at this scroll position" if "point" in said else ""
+        lines.append(f"The hit test finds {element_name(overlay['hit'])} instead{where}.")
+        if overlay["layer"]:
+            lines.append(f"Overlay: {_styled(overlay['layer'])}")
+    if said["hider"]:
+        lines.append(f"Hidden by: {_styled(said['hider'])}")
+    if clipper := said["clipper"]:
+        lines.append(f"Clipped to {clipper['percent']}% by: {_styled(clipper)}")
+    if disabled := said["disabledBy"]:
+        lines.append(f"Disabled by the {disabled['attribute']} attribute of {element_name(disabled['tag'])}.")
+    if said["inertBy"]:
+        lines.append(f"Inert by the attribute of {element_name(said['inertBy'])}.")
+    if said["isReadOnly"]:
+        lines.append("It is read-only, so it takes no typing.")
+    return [*lines, f"Element: {_styled(said['own'])}"]
+
+
+def _styled(element: Json) -> str:
+    styles = defang("; ".join(f"{name}: {' '.join(value.split())}" for name, value in element["styles"]))
+    return "{} {}x{} at {},{}; {}".format(element_name(element["tag"]), *element["box"], styles)

@@ -1,0 +1,18 @@
+"""Results that are paged by entries."""
+
+from hailhost.errors import BadArguments
+from hailhost.text import RESULT_LIMIT
+
+ROOM = RESULT_LIMIT - 4000
+"""For the entries. The rest is for our own lines, and news."""
+
+
+def check_cursor(cursor: int, total: int, noun: str) -> None:
+    if cursor and cursor >= total:
+        raise BadArguments(
+            f"browser_extract: cursor {cursor} is past the end of the {total} {noun}. Start at 0."
+        )
+
+
+def read_on(left: int, cursor: int) -> str:
+    return f"{left:,} more. Read on from next_cursor: {cursor}"

@@ -1,0 +1,45 @@
+"""The caller's regular expression, run so that no pattern can hold up the host."""
+
+import math
+import re
+import time
+
+import anyio
+
+from hailhost.errors import BadArguments
+from hailhost.text import quote
+
+_LONGEST_PATTERN = 500
+_MOST_REPEATS = 100_000
+"""The library unrolls counted repeats while compiling, which has no timeout."""
+_SECONDS = 1
+
+
+async def matching(pattern: str, urls: list[str]) -> list[bool]:
+    counts = (int(re.sub(r"\D", "", least) or 1) or 1 for least in re.findall(r"\{([^{},]*)", pattern))
+    is_verbose = re.search(r"\(\?[\w-]*x", pattern)  # Its comments could hide a count.
+    if len(pattern) > _LONGEST_PATTERN or is_verbose or math.prod(counts) > _MOST_REPEATS:
+        raise BadArguments(
+            f"browser_extract: filter {quote(pattern, 80)} is too complex. Use a simpler regex."
+        )
+    return await anyio.to_thread.run_sync(_matching, pattern, urls, abandon_on_cancel=True)
+
+
+def _matching(pattern: str, urls: list[str]) -> list[bool]:
+    import regex
+
+    try:
+        compiled = regex.compile(pattern, regex.IGNORECASE, cache_pattern=False)
+        give_up = time.monotonic() + _SECONDS
+        return [
+            bool(compiled.search(url, concurrent=True, timeout=max(give_up - time.monotonic(), 0.001)))
+            for url in urls
+        ]
+    except (TimeoutError, MemoryError, RecursionError):
+        raise BadArguments(
+            f"browser_extract: filter {quote(pattern, 80)} takes too long to match. Use a simpler regex."
+        ) from None
+    except (regex.error, ValueError, KeyError) as error:
+        raise BadArguments(
+            f"browser_extract: filter {quote(pattern, 80)} is not a valid regex: {error}."
+        ) from None

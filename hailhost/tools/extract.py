@@ -1,0 +1,135 @@
+"""`browser_extract`: which mode a call means, and its handler."""
+
+import re
+from typing import Literal
+
+import attrs
+
+from hailhost.catalog.extract import BrowserExtract
+from hailhost.catalog.parse import parse_ref
+from hailhost.errors import BadArguments
+from hailhost.extract.audit import audit
+from hailhost.extract.design import read_design
+from hailhost.extract.evidence import Archive, Evidence
+from hailhost.extract.inspection import inspect
+from hailhost.extract.log_views import read_console, read_network
+from hailhost.extract.query import query
+from hailhost.extract.whole import read_whole
+from hailhost.policy import Policy
+from hailhost.tab.targets import Target
+from hailhost.tab.turn import Turn
+from hailhost.text import RESULT_LIMIT, quote
+from hailhost.tools.dispatch import Call, Outcome, page_tool, run_step, take_turn, tool
+
+Mode = Literal["full", "evidence_ref", "selector", "console", "network", "inspect", "design", "audit"]
+
+_TAKES: dict[Mode, tuple[str, ...]] = {
+    "full": ("instruction", "target_ref", "find", "from_end", "limit"),
+    "evidence_ref": ("cursor", "limit", "instruction"),
+    "selector": ("attributes", "include_text", "max_results", "cursor"),
+    "console": ("level", "navigations", "max_results", "cursor"),
+    "network": ("types", "filter", "failed_only", "navigations", "max_results", "cursor"),
+    "inspect": ("target_ref",),
+    "design": ("target_ref",),
+    "audit": ("checks",),
+}
+_AROUND_SLICE = 3500
+"""Room for the first and last lines, and for news."""
+_REGION = re.compile(r"\[?r(\d{1,6})\]?", re.IGNORECASE)
+
+
+@tool(BrowserExtract)
+async def browser_extract(call: Call, args: BrowserExtract) -> Outcome:
+    if _mode_of(args) == "evidence_ref":
+        evidence = call.client.part(Archive).get(args.evidence_ref or "")
+        evidence.check(Policy(call.browser.services.settings.load(), evidence.role))
+        return _slice(evidence, args.cursor, args.limit)
+    if args.tab_id is None:
+        raise BadArguments("browser_extract needs tab_id: the number in a [tab 123] line.")
+    tab = await call.browser.find_tab(call.client, args.tab_id)
+    return await take_turn(call, tab, "reads", lambda turn: run_step(turn, args))
+
+
+@page_tool(BrowserExtract, "reads")
+async def extract_in_turn(turn: Turn, args: BrowserExtract) -> Outcome | str:
+    archive = turn.caller.part(Archive)
+    given_ref = (args.target_ref or "").strip()
+    match _mode_of(args):
+        case "full":
+            text = await read_whole(
+                turn,
+                _target(turn, given_ref) if given_ref else None,
+                instruction=(args.instruction or "").strip(),
+                find=(args.find or "").strip(),
+                from_end=args.from_end,
+            )
+            return _slice(archive.keep(Evidence.of(turn, text, args.from_end)), 0, args.limit)
+        case "evidence_ref":
+            evidence = archive.get(args.evidence_ref or "")
+            evidence.check(Policy(turn.policy.settings, evidence.role))
+            return _slice(evidence, args.cursor, args.limit)
+        case "selector":
+            return await query(turn, args)
+        case "console":
+            return await read_console(turn, args)
+        case "network":
+            return await read_network(turn, args)
+        case "inspect":
+            if not given_ref:
+                raise BadArguments("browser_extract: read=inspect needs target_ref, a ref such as ref_12.")
+            return await inspect(turn, _target(turn, given_ref))
+        case "design":
+            region = _REGION.fullmatch(given_ref)
+            scope = int(region[1]) if region else _target(turn, given_ref) if given_ref else None
+            return _report(turn, await read_design(turn, scope))
+        case "audit":
+            return _report(turn, await audit(turn, args.checks))
+
+
+def _mode_of(args: BrowserExtract) -> Mode:
+    """A parameter that is empty or at its default says nothing: some models send them all."""
+    values = {field: getattr(args, field.name) for field in attrs.fields(BrowserExtract)}  # type: ignore[arg-type]
+    given = [field.name for field, value in values.items() if value not in (field.default, "")]
+    choosers = [name for name in ("evidence_ref", "selector", "read") if name in given]
+    if len(choosers) > 1:
+        raise BadArguments(f"browser_extract: {' and '.join(choosers)} are different modes. Give one a call.")
+    if not choosers and args.selector is not None and {"attributes", "include_text"} & set(given):
+        raise BadArguments("browser_extract: selector is empty. It takes a CSS selector.")
+    mode: Mode = args.read or (
+        "evidence_ref" if args.evidence_ref else "selector" if args.selector else "full"
+    )
+    for name in given:
+        if name not in (*_TAKES[mode], *choosers, "tab_id"):
+            homes = " or ".join(_mode_name(other) for other, takes in _TAKES.items() if name in takes)
+            raise BadArguments(
+                f"browser_extract: {name} belongs to another mode ({homes}), and this call is "
+                f"{_mode_name(mode)}, which takes {', '.join(_TAKES[mode])}."
+            )
+    return mode
+
+
+def _mode_name(mode: Mode) -> str:
+    return {"full": "a full read", "evidence_ref": mode, "selector": mode}.get(mode, f"read={mode}")
+
+
+def _target(turn: Turn, given: str) -> Target:
+    try:
+        ref = parse_ref(given)
+    except ValueError:
+        raise BadArguments(
+            f"browser_extract: target_ref takes a ref such as ref_12, not {quote(given, 60)}. "
+            "Region ids such as r1 are for read=design."
+        ) from None
+    return Target.of(turn, ref)
+
+
+def _slice(evidence: Evidence, cursor: int, limit: int) -> Outcome:
+    return Outcome(evidence.show(cursor, limit), limit=max(RESULT_LIMIT, limit + _AROUND_SLICE))
+
+
+def _report(turn: Turn, text: str) -> Outcome | str:
+    """A report too long for one result is continued as a full read is."""
+    room = RESULT_LIMIT - _AROUND_SLICE
+    if len(text) <= room:
+        return text
+    return _slice(turn.caller.part(Archive).keep(Evidence.of(turn, text)), 0, room)

@@ -1,0 +1,122 @@
+import re
+import threading
+
+from hailhost.paths import bundled
+from tests.support.agent import Agent, ref_in, tab_in
+from tests.support.page import Page
+
+CLEAN = """<!doctype html><html lang=en><title>Tea from the hills of Assam</title>
+<meta name=description content="Loose black tea, picked by hand and shipped within the week.">
+<main><h1>Tea</h1><h2>Prices</h2><p><a href=/about>About us</a></p><label>Email <input></label></main>"""
+FAULTY = """<main><h1>Shop</h1><h4>Deals</h4><button id=bare style=width:40px;height:40px></button><input>
+<p style=color:#bbb>Faint</p><img width=20 height=20 src=/logo.svg><div id=host></div>{}</main>
+<script>host.attachShadow({{mode: "open"}}).innerHTML = "<select><option>One</select>"</script>"""
+SVG = "<svg xmlns='http://www.w3.org/2000/svg'/>"
+
+
+def violations(text):
+    found = re.findall(r"^(\w+) accessibility: .*\((\S+)\)((?:\n  .*)*)", text, re.M)
+    return {rule: (impact, elements.count("[ref_")) for impact, rule, elements in found}
+
+
+def test_a_clean_page_has_no_findings_even_under_a_strict_csp(chrome, agent, site):
+    site.route("/about", "About")
+    csp = {
+        "Content-Security-Policy": "default-src 'none'; img-src 'self'; require-trusted-types-for 'script'"
+    }
+    page = Page(chrome, agent, site.route("/clean", CLEAN, headers=csp))
+    text = page.call("browser_extract", read="audit")
+    assert "(performance, seo, health, accessibility). No findings." in text
+    assert "asked for 1 of 1 link" in text
+    assert not re.search(r"\[(cut|note)\]", text)
+    assert page.js("typeof axe") == "undefined"
+    page.js("document.querySelector('label').firstChild.remove()")
+    assert violations(page.call("browser_extract", read="audit", checks="accessibility")) == {
+        "label": ("critical", 1)
+    }
+
+
+def test_violations_are_those_of_axe_itself_and_their_refs_work(open_page, site, chrome):
+    site.route("/logo.svg", SVG, type="image/svg+xml")
+    axe = site.route(
+        "/axe.js", (bundled("axe") / "axe.min.js").read_bytes(), type="text/javascript; charset=utf-8"
+    )
+    load_axe = f"<script src={axe}></script><script>axe.configure({{allowedOrigins: ['<unsafe_all_origins>']}})</script>"
+    framed = site.page(f"{load_axe}<a href=/x style=padding:20px id=inner></a>", host="b.test")
+    page = open_page(FAULTY.format(f"<iframe src={framed}></iframe>") + load_axe)
+    text = page.call("browser_extract", read="audit", checks=["accessibility"])
+    direct = page.js("(await axe.run()).violations.map((rule) => [rule.id, rule.impact, rule.nodes.length])")
+    assert violations(text) == {rule: (impact, nodes) for rule, impact, nodes in direct}
+    assert {"button-name", "label", "color-contrast", "image-alt", "select-name", "link-name"} <= set(
+        violations(text)
+    )
+    for ref in set(re.findall(r"ref_\d+", text)):
+        assert "A click would reach it" in page.call("browser_extract", read="inspect", target_ref=ref)
+    page.call("click", ref=ref_in(text, "<button#bare>"))
+    assert page.clicked() == ["bare"]
+    chrome.write_settings(safety={"deny": ["b.test"]})
+    text = page.call("browser_extract", read="audit", checks=["accessibility"])
+    assert "link-name" not in text
+    assert "1 frame left out" in text
+
+
+def test_seo_and_performance_find_what_was_planted(chrome, agent, site):
+    site.route("/logo.svg", SVG + " " * 1_200_000, type="image/svg+xml")
+    page = Page(chrome, agent, site.route("/faulty", FAULTY.format("")))
+    text = page.call("browser_extract", read="audit", checks=["seo", "performance"])
+    assert re.findall(r"^(\w+) seo: (.*)", text, re.M) == [
+        ("serious", "The title is missing"),
+        ("moderate", "The language is missing: <html> has no lang"),
+        ("moderate", "The meta description is missing"),
+        ("moderate", "1 image without alt text"),
+        ("minor", "Heading order skips a level"),
+    ]
+    assert 'h4 "Deals" after an h1' in text
+    assert f"1 file over 1.0 MB\n  1.2 MB {site.url('/logo.svg')}" in text
+    load, size = re.search(r" load (\d+) ms; ([\d,]+) bytes", text).groups()
+    assert abs(int(load) - page.js("performance.getEntriesByType('navigation')[0].loadEventEnd")) <= 1
+    assert 1_200_000 < int(size.replace(",", "")) < 1_205_000
+
+
+def test_the_link_check_sends_only_head_and_triggers_nothing(open_page, site):
+    site.route("/fine", "Fine")
+    site.route("/picky", status=405)
+    site.route("/hop", status=302, headers={"Location": "/logout"})
+    page = open_page(f"""<a href=/fine>Fine</a><a href=/fine#part>Again</a><a href=/missing>Old news</a>
+        <a href=/picky>Picky</a><a href=/hop>Hop</a><a href={site.url("/elsewhere", "b.test")}>Elsewhere</a>
+        <a href=/logout>Bye</a><a href=/s/9>Sign out</a><a href=/items/3 data-method=delete>Bin</a>
+        <script>console.error("Cart is broken")</script>""")
+    before = len(site.requests)
+    text = page.call("browser_extract", read="audit", checks=["health"])
+    sent = [(each.method, each.path) for each in site.requests[before:] if each.path != "/favicon.ico"]
+    assert sorted(sent) == [("HEAD", path) for path in ("/fine", "/hop", "/missing", "/picky")]
+    assert f'1 dead link\n  404 /missing [{page.ref("Old news")}] link "Old news"' in text
+    assert "Skipped, as they look like actions: /logout, /s/9, /items/3" in text
+    assert "/picky (405), /hop (redirect)" in text
+    assert '1 error in the console\n  error "Cart is broken"' in text
+    assert "missing" not in page.call("browser_extract", read="network") + page.call(
+        "browser_extract", read="console"
+    )
+    page.js(
+        "document.body.innerHTML = Array.from({length: 130}, (_, n) => `<a href=/fine?${n}>Page</a>`).join('')"
+    )
+    assert "30 not checked" in page.call("browser_extract", read="audit", checks=["health"])
+
+
+def test_at_the_deadline_an_audit_gives_what_it_has(chrome, agent, site):
+    done = threading.Event()
+    site.route("/hang", lambda _: done.wait(30) and "")
+    # Once the link check is under way, the page blocks until the test ends.
+    site.route("/asked", lambda _: "yes" if site.requests_to("/hang") else "no")
+    blocker = """<script>const get = (url) => { const r = new XMLHttpRequest(); r.open("GET", url, false); r.send();
+        return r.responseText }; setInterval(() => get("/asked") === "yes" && get("/hang?page"), 50)</script>"""
+    tab = tab_in(
+        agent.call("tabs_create", url=site.page(f"<a href=/hang>Slow</a>{blocker}", host="slow.test"))
+    )
+    try:
+        with Agent(chrome.home, "--timeout", "3") as hurried:
+            text = hurried.call("browser_extract", tab_id=tab, read="audit")
+    finally:
+        done.set()
+    assert "The deadline came before health and accessibility finished" in text
+    assert "The meta description is missing" in text
