@@ -8,7 +8,7 @@ import { drawAgents, drawTask, showTab } from "./views.js";
 /** @type {Record<string, string>} */
 const HINTS = {
   normal: "Reads, reasons and can answer questions.",
-  ultrafast: "One quick decision a step. Best for forms and menus.",
+  ultrafast: "One decision a step: for forms and menus.",
 };
 
 const form = byId("new-task", HTMLFormElement);

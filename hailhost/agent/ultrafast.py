@@ -154,7 +154,10 @@ class Ultrafast:
             target = await _unchanged(turn, control)
             if args is _ENTER:
                 _, holder = await focused(turn)
-                if holder is None or holder.binding != control.binding:
+                if holder is None or (holder.frame, holder.binding.node) != (
+                    control.frame,
+                    control.binding.node,
+                ):
                     raise StaleRef("The focus has moved.")
                 return args
             if isinstance(args, SelectOption) and option is not None:
@@ -191,15 +194,12 @@ class Ultrafast:
             written = (answer_in(reply.text) or {}).get("text")
             if not isinstance(written, str):
                 fix = f"Pass the text in values, or choose another text model in {SETTINGS}."
-                raise Ended(Status.ERROR, f"The text model gave a malformed answer for {title}. {fix}")
+                raise Ended(Status.ERROR, f"The text model gave a malformed answer for the {title}. {fix}")
             with suppress(BadArguments):  # It asked for a value that there is not, or that is not for here.
                 text = job.values.fill_in(written, field)
         if not text:
-            job.record.log(f"No value for {title}.")
-            name = quote(field.label or field.row, 80)
-            raise Ended(
-                Status.WAITING, f"{title} needs a value. Fill it in on the page, or give it as {name}."
-            )
+            job.record.log(f"No value for the {title}.")
+            raise Ended(Status.WAITING, f"The {title} needs a value, which can be filled in on the page.")
         return text
 
     async def _answer_dialog(self, operation: Operation, element: Element, offer: Offer) -> Done:
@@ -208,7 +208,7 @@ class Ultrafast:
         if operation is Operation.TYPE:
             field = Field(dialog, dialog.message)
             element = evolve(element, value_name=self._job.values.match([field]).get(dialog))
-            text = await self._text_for(element, field, f"The {dialog}", offer)
+            text = await self._text_for(element, field, str(dialog), offer)
         if (await self._job.driver.tab()).dialogs.open is not dialog:
             return Done("The dialog was answered meanwhile, so nothing was done.", failed=True)
         return await self._job.driver.use(HandleDialog(accept=bool(element.accepts), text=text))

@@ -1,7 +1,6 @@
 """One fresh look at the page, as ultrafast mode needs it."""
 
 from contextlib import suppress
-from itertools import groupby
 
 from attrs import define, field, frozen
 
@@ -54,18 +53,28 @@ async def look(turn: Turn) -> View:
     shown += beyond[: max(0, _FILL_UP_TO - sum(isinstance(entry, Control) for entry in shown))]
     shown.sort(key=lambda entry: entry.position)
     view = View(tab_line(turn.tab.id, snapshot.title, turn.main.url), shown, snapshot.controls)
-    (view.page,) = await room_at(turn, turn.main, [0])
-    controls = sorted((entry for entry in shown if isinstance(entry, Control)), key=lambda c: c.frame.id)
-    for frame, inside in groupby(controls, key=lambda control: control.frame):
-        boxes = [c for at, c in enumerate(inside) if _may_scroll(c) or (frame.parent and at == 0)]
-        if boxes:
-            with suppress(DocumentGone, ChromeError):
-                rooms = await room_at(turn, frame, [box.binding.node for box in boxes])
-                view.boxes |= {box.binding: room for box, room in zip(boxes, rooms, strict=True)}
-    with suppress(DocumentGone, Unreachable, ChromeError):
-        _, control = await focused(turn)
-        view.focus = control.binding if control else None
+    await _survey(turn, view, turn.main)
+    frames = {entry.frame for entry in shown if isinstance(entry, Control)} - {turn.main}
+    for frame in frames:
+        with suppress(DocumentGone, ChromeError):
+            await _survey(turn, view, frame)
+    if frames:  # Each frame has an active element of its own, and only one of them has the focus.
+        view.focus = None
+        with suppress(DocumentGone, Unreachable, ChromeError):
+            _, control = await focused(turn)
+            view.focus = control.binding if control else None
     return view
+
+
+async def _survey(turn: Turn, view: View, frame: Frame) -> None:
+    controls = [entry for entry in view.entries if isinstance(entry, Control) and entry.frame is frame]
+    boxes = [c.binding for at, c in enumerate(controls) if _may_scroll(c) or (frame.parent and at == 0)]
+    said = await turn.run(frame, "offer.survey", [0, *(box.node for box in boxes)])
+    page, *rooms = (Room(**room) for room in said["rooms"])
+    view.boxes |= zip(boxes, rooms, strict=True)
+    if frame.parent is None:
+        view.page = page
+        view.focus = next((c.binding for c in controls if c.binding.node == said["focus"]), None)
 
 
 async def room_at(turn: Turn, frame: Frame, nodes: list[int]) -> list[Room]:

@@ -34,13 +34,13 @@ class Panel:
         self._pages = pages
         self._client: Client | None = None
         self._task: Task | None = None
-        self._was_opened = self._is_push_due = False
+        self._is_push_due = False
         self._pushed: Json | None = None
         browser.on_change.append(self._push_soon)
         tasks.on_change += [self._leave_if_ended, self._push_soon]
 
-    def state(self, _: Json) -> Json:
-        self._was_opened, self._pushed = True, None
+    def state(self) -> Json:
+        self._pushed = None
         return self._state()
 
     def start(self, params: Json) -> None:
@@ -58,7 +58,7 @@ class Panel:
         self._leave()
         self._client, self._task = client, task
 
-    def resume(self, _: Json) -> None:
+    def resume(self) -> None:
         if self._task:
             self._tasks.resume(self._task)
 
@@ -110,7 +110,7 @@ class Panel:
             self._browser.leave(client)
 
     def _push_soon(self) -> None:
-        if self._was_opened and not self._is_push_due:
+        if not self._is_push_due:
             self._is_push_due = True
             self._browser.tasks.start_soon(self._push)
 

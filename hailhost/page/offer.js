@@ -1,6 +1,6 @@
 /** What ultrafast mode must know beyond a snapshot: which boxes scroll, and how to name one exact option. */
 
-import { closest, elementById } from "./dom.js";
+import { closest, elementById, focusedElement, nodeId } from "./dom.js";
 import { Refusal } from "./runtime.js";
 import { resolve } from "./target.js";
 
@@ -24,6 +24,15 @@ export function room(nodes) {
     const above = isReversed ? range + box.scrollTop : box.scrollTop;
     return { up: above >= 2, down: range - above >= 2, height: Math.min(box.clientHeight, innerHeight) };
   });
+}
+
+/**
+ * One call for all that a step needs of a frame.
+ * @param {number[]} nodes
+ */
+export function survey(nodes) {
+  const focus = document.activeElement && focusedElement();
+  return { rooms: room(nodes), focus: focus ? nodeId(focus) : 0 };
 }
 
 /**

@@ -14,7 +14,9 @@ def model_server():
 @pytest.fixture
 def model(model_server):
     model_server.play()
-    return model_server
+    yield model_server
+    for held in model_server.held:  # A failed test must not leave the shared client with a running task.
+        held.released.set()
 
 
 @pytest.fixture

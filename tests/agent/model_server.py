@@ -100,6 +100,7 @@ class ModelServer(ThreadingHTTPServer):
 
     def play(self, *script):
         self.script, self.seen, self.answered = list(script), [], 0
+        self.held = [entry for entry in script if isinstance(entry, Held)]
 
     def model(self, api="openai", **more):
         return Model(**{"api": api, "base_url": self.url, "model": "scripted", "api_key": KEY} | more)

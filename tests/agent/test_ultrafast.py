@@ -209,6 +209,20 @@ def test_a_long_select_unfolds_and_the_very_option_is_chosen(run, open_page, mod
     assert 'option "20"' not in model.seen[0].latest
 
 
+def test_waiting_ends_when_the_page_changes(run, open_page):
+    page = open_page("<p id=say>Working")
+    report = run(meanwhile(page, "say.textContent = 'Ready'", pick("wait")), DONE)
+    assert "until the page changed" in report
+    assert 'shows "Ready"' in report
+
+
+def test_a_secret_select_is_set_without_showing_the_choice(run, open_page, model):
+    page = open_page("<select id=m autocomplete=cc-exp-month aria-label=Expiry><option>01<option>07</select>")
+    run(pick("select", "Expiry"), DONE, values={"expiry": "07"})
+    assert page.js("m.value") == "07"
+    assert not any("option" in seen.latest or '"07"' in seen.latest for seen in model.seen)
+
+
 def test_dialogs_are_offered_as_buttons(run, open_page):
     page = open_page("<button onclick='window.got = confirm(`Sure?`) && prompt(`Town`)'>Go</button>")
     run(pick("click", "Go"), pick("click", "OK"), pick("type", "textbox"), DONE, values={"town": "Leeds"})
@@ -220,7 +234,7 @@ def test_a_missing_secret_waits_for_a_person_and_resumes(run, open_page, agent, 
         "<input id=word type=password aria-label='Memorable word' oninput='echo.append(value)'><p id=echo>"
     )
     report = run(pick("type", "Memorable"), ends="waiting for a person")
-    assert 'give it as "Memorable word"' in report
+    assert '"Memorable word" needs a value' in report
     assert page.seen("input", "click") == []
     model.play(pick("type", "Memorable"), DONE)
     report = agent.call("task_status", resume=True, values={"Memorable word": "rosebud!"})

@@ -1,0 +1,124 @@
+"""The panel's page runs in a tab here, and is worked with real mouse and key input."""
+
+import json
+
+import pytest
+
+from tests.agent.model_server import KEY, Held, Raw, call, pick
+from tests.agent.pages import COUNTER, status
+from tests.support.chrome import EXTENSION, DevToolsError
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.usefixtures("set_models")
+
+
+class Panel:
+    def __init__(self, chrome):
+        self.chrome = chrome
+        self.tab_id = chrome.open_as_person(f"{EXTENSION}/panel/panel.html")
+        self.target = chrome.target_of(self.tab_id)
+        self.shows("Connected", "Agents")
+
+    def js(self, expression):
+        return self.chrome.evaluate(self.target, expression)
+
+    def shows(self, *words):
+        eventually(
+            lambda: all(each in self.js("document.body.innerText") for each in words), f"{words} to show"
+        )
+
+    def click(self, selector):
+        x, y = (
+            self.js(f"""(() => {{ const element = document.querySelector({selector!r}); element.scrollIntoView();
+            const box = element.getBoundingClientRect(); return [box.x + 5, box.y + box.height / 2] }})()""")
+        )
+        with self.chrome.session(self.target) as session:
+            for kind in ("mousePressed", "mouseReleased"):
+                event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
+                self.chrome.send("Input.dispatchMouseEvent", event, session)
+
+    def fill(self, goal, url, mode):
+        self.js(f"""Object.entries({json.dumps({"goal": goal, "url": url, "mode": mode})})
+            .map(([id, value]) => document.getElementById(id).value = value)""")
+
+    def start(self, goal, url, mode="ultrafast"):
+        self.fill(goal, url, mode)
+        self.click("#start")
+
+    def ask(self, method, **params):
+        return self.js(f"(await import('../shared/host.js')).ask({method!r}, {json.dumps(params)})")
+
+
+@pytest.fixture
+def panel(chrome, set_models):
+    return Panel(chrome)
+
+
+def test_a_task_with_live_steps_a_person_and_continue(panel, model, site):
+    model.play(pick("click", "Add"), held := Held(pick("needs_person")), pick("click", "Add"), pick("done"))
+    panel.start("Add <b>two</b>", site.page(COUNTER, title="&lt;img src=x> Till"))
+    panel.shows("Running", 'Clicked button "Add"', "Add <b>two</b>", "Side panel\n<img src=x> Till")
+    assert panel.js("[start.disabled, document.querySelector('b, img')]") == [True, None]
+    held.released.set()
+    panel.shows("Waiting for you", "Continue")
+    panel.click("#continue")
+    panel.shows("Done", 'shows "2"', "5 steps, 4 model calls")
+    assert (
+        panel.js("[...document.querySelectorAll('#stop, #continue')].some((b) => b.checkVisibility())")
+        is False
+    )
+    assert "Side panel" not in panel.js("agents.innerText")
+    assert panel.js("[...steps.children].map((step) => step.value)") == [1, 2, 3, 4, 5]
+
+
+def test_only_the_panel_stops_its_task(panel, model, site, agent, chrome):
+    model.play(held := Held(lambda seen: call("click", ref=seen.ref("Add"))))
+    panel.start("Add", site.page(COUNTER), "normal")
+    assert held.reached.wait(20)
+    agent.call("stop_task")
+    chrome.in_worker(f"chrome.tabs.remove({panel.tab_id})")
+    panel = Panel(chrome)
+    panel.shows("Running")
+    assert not held.hung_up.is_set()
+    panel.click("#stop")
+    panel.shows("Stopped")
+    assert held.hung_up.wait(20)
+
+
+def test_with_no_address_the_task_works_in_the_tab_in_front(panel, model, site, chrome):
+    tab_id = chrome.open_as_person(site.page(COUNTER))
+    model.play(pick("click", "Add"), pick("done"))
+    panel.fill("Add", "", "ultrafast")
+    panel.js("start.click()")
+    eventually(lambda: not model.script and panel.ask("panel.state")["task"]["status"] == "done")
+    assert chrome.evaluate(chrome.target_of(tab_id), "total.textContent") == "1"
+
+
+def test_agents_their_tabs_and_stopping_their_tasks(panel, model, open_page, agent):
+    open_page(COUNTER, title="Quarterly figures")
+    model.play(Held(pick("done")))
+    future = agent.start("run_task", goal="Check the sums", mode="ultrafast")
+    panel.shows("Quarterly figures", "Check the sums")
+    panel.click("#agents .danger")
+    assert status(future.result().text) == "stopped"
+
+
+def test_trouble_is_shown(panel, chrome, site):
+    panel.start("Go", "")
+    panel.shows("needs a page to start on")
+    chrome.write_settings()
+    panel.start("Go", site.page(COUNTER))
+    panel.shows("Failed", "No model is set", "Choose a model")
+
+
+def test_the_model_test_sends_a_stored_key_only_to_its_own_address(panel, model):
+    keyless = {"api": "openai", "baseUrl": model.url, "model": "other"}
+    model.play({"ready": "yes"}, Raw(401, {"error": "no"}))
+    assert "other answered" in panel.ask("models.test", slot="decision", model=keyless)["message"]
+    with pytest.raises(DevToolsError, match="only to the stored base URL"):
+        panel.ask("models.test", slot="decision", model=keyless | {"baseUrl": f"{model.url}/elsewhere"})
+    with pytest.raises(DevToolsError, match="refused the API key"):
+        panel.ask("models.test", slot="normal", model=keyless | {"apiKey": "typed"})
+    with pytest.raises(DevToolsError, match="baseUrl"):
+        panel.ask("models.test", slot="text", model=keyless | {"baseUrl": "nonsense"})
+    assert [seen.headers["authorization"] for seen in model.seen] == [f"Bearer {KEY}", "Bearer typed"]
