@@ -5,6 +5,7 @@ from contextlib import suppress
 import anyio
 
 from hailhost.browser.clients import Client
+from hailhost.browser.downloads import Downloads
 from hailhost.browser.memory import Claim
 from hailhost.browser.registry import Browser
 from hailhost.chrome.link import ChromeError, Json
@@ -22,6 +23,7 @@ class Opener:
         self._browser = browser
         self._link = browser.link
         self._grouping = anyio.Lock()
+        self._downloads = Downloads(browser)
         self._link.on("webNavigation.onCreatedNavigationTarget", self._page_opened)
         browser.on_tab.append(self._expect_windows)
 
@@ -82,3 +84,4 @@ class Opener:
         if source:
             source.tell(f"A new tab opened, which is yours: {tab_line(tab_id, '', opening['url'])}")
             source.loading.finish("new tab")
+            self._downloads.expect(source, opening["url"])  # Chrome closes a new tab that leads to a file.

@@ -1,11 +1,12 @@
-/** Getting a field ready for keys, reading it back, and choosing in a select. */
+/** Getting a field ready for keys, and reading it back. */
 
-import { noteDispatch } from "./activity.js";
 import { begin, report } from "./changes.js";
-import { describe, isDisabled, isReadOnly, rawValue } from "./describe.js";
-import { closest, contains, focusedElement, isFrame, nodeId, route, shorten, squeeze } from "./dom.js";
+import { accepts, finishNudge, setPicker } from "./choose.js";
+import { shutPicker, withholdPopupKey } from "./defaults.js";
+import { describe, rawValue } from "./describe.js";
+import { closest, contains, focusedElement, isFrame, nodeId, route, shadowOf } from "./dom.js";
 import { arm } from "./guard.js";
-import { reach } from "./pointer.js";
+import { approach, refuseLocked, takeFocus } from "./handle.js";
 import { controlRole, isEditor, listeners } from "./roles.js";
 import { Lease, nextFrame, painted, Refusal } from "./runtime.js";
 import { codeBoxes, isSecret } from "./secrets.js";
@@ -35,28 +36,27 @@ export function focus() {
 }
 
 /**
+ * Where the field is, for the frames above it to check.
  * @param {Target} target
- * @param {Lease} lease
+ * @param {number} attempt
  */
-function usable(target, lease) {
-  const element = resolve(target);
-  if (isDisabled(element)) throw new Refusal("disabled");
-  if (isReadOnly(element)) throw new Refusal("readonly");
-  // A field's own floating label or icon may lie over it; only another layer is in the way.
-  try {
-    reach(element, lease);
-  } catch (error) {
-    const box = element.getBoundingClientRect();
-    const over = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
-    const wrapper = element.parentElement?.parentElement;
-    const isOwn = wrapper?.contains(over) && wrapper.getBoundingClientRect().height < box.height + 60;
-    if (
-      !(error instanceof Refusal && error.refusal.kind === "covered" && isOwn) &&
-      element !== focusedElement()
-    )
-      throw error;
-  }
-  return element;
+export function spot(target, attempt) {
+  return approach(resolve(target), new Lease(), attempt);
+}
+
+/**
+ * @param {Element} element A combobox or search box may be only a wrapper.
+ * @returns {HTMLInputElement}
+ */
+function fieldIn(element) {
+  const inner = takesText(element)
+    ? [element]
+    : [...(shadowOf(element) ?? element).querySelectorAll("input, textarea, [contenteditable]")].filter(
+        takesText,
+      );
+  const isWrapper = takesText(element) || /box$|^spinbutton$/.test(controlRole(element));
+  if (inner.length !== 1 || !isWrapper) throw new Refusal("unfit", { tag: element.localName });
+  return /** @type {HTMLInputElement} */ (inner[0]);
 }
 
 /**
@@ -69,78 +69,113 @@ function usable(target, lease) {
 export async function prepare(target, { clear, secrets, whole, fast, slow, breaks }) {
   const lease = new Lease();
   await painted;
-  if (!takesText(resolve(target))) throw new Refusal("unfit", { tag: resolve(target).localName });
-  const field = /** @type {HTMLInputElement} */ (usable(target, lease));
+  const element = resolve(target);
+  refuseLocked(element);
+  const field = fieldIn(element);
+  refuseLocked(field);
   const secret = isSecret(field);
   if (secret && !secrets) throw new Refusal("secret");
   if (breaks && field instanceof HTMLInputElement) throw new Refusal("one line");
   const isPicker = field instanceof HTMLInputElement && PICKERS.test(field.type);
   if (isPicker && !accepts(field, whole)) throw new Refusal("format", { type: field.type });
+  approach(field, lease);
   const late = begin();
-  const held = rawValue(field) ?? "";
-  lease.require();
-  noteDispatch();
-  field.focus({ preventScroll: true });
-  if (!contains(field, focusedElement())) throw new Refusal("unfocusable");
+  const before = rawValue(field) ?? "";
+  takeFocus(field, lease);
   typedInto = [field];
-  if (isPicker) {
-    field.value = whole ?? "";
-    announce(field);
-  } else {
-    select(field, clear);
-  }
-  const byKeys = slow !== null && wantsKeys(field, whole ?? "");
+  const about = { late, secret, isRich: isEditor(field), before };
+  if (isPicker) return { ...about, isPicker, nudge: setPicker(field, whole ?? "", lease) };
+  select(field, clear);
+  const isBoxed = slow !== null && isCodeBox(field, whole ?? "");
+  const byKeys = slow !== null && (isBoxed || wantsKeys(field, whole ?? ""));
+  const isSame = () => isStill(element, { ...target, anyName: true });
+  arm({ lease, objection: keepTo(field, isSame, clear, secrets), ...(byKeys ? slow : fast) });
+  return { ...about, byKeys, isBoxed };
+}
+
+/**
+ * The guard's objection to a stroke that would not go into the field, or the next of its boxes.
+ * @param {HTMLInputElement} field
+ * @param {() => boolean} isSame
+ * @param {boolean} clear
+ * @param {boolean} secrets
+ */
+function keepTo(field, isSame, clear, secrets) {
   const startRoute = route();
   let hasBegun = false;
-  /** @param {Event} event */
-  const objection = (event) => {
-    const focused = focusedElement();
-    if (!hasBegun && (route() !== startRoute || !isStill(field, { ...target, anyName: true })))
-      return "changed";
+  return (/** @type {Event} */ event) => {
     if (event.type !== "keydown" && event.type !== "beforeinput") return "";
-    const current = /** @type {Element} */ (typedInto.at(-1));
-    const advances = hasBegun && focused && isNextBox(current, focused) && (secrets || !isSecret(focused));
+    const [focused, current, isFirst] = [focusedElement(), typedInto[typedInto.length - 1], !hasBegun];
     hasBegun = true;
-    if (contains(current, focused)) return "";
-    if (!advances) return "unfocused";
+    if (isFirst && route() !== startRoute) return "changed";
+    if (isFirst && !isSame()) return "changed";
+    if (contains(current, focused)) {
+      // Masks move the caret a moment after the focus comes.
+      if (isFirst && clear && !isEditor(field)) field.select();
+      return "";
+    }
+    if (isFirst || !isNextBox(current, focused) || (!secrets && isSecret(focused))) return "unfocused";
     typedInto.push(focused);
+    if (clear) focused.select();
     return "";
-  };
-  const strokes = isPicker ? { keys: [], texts: [] } : byKeys ? slow : fast;
-  arm({ lease, objection, ...strokes });
-  const isBoxed = byKeys && field.maxLength > 0 && field.maxLength < (whole ?? "").length;
-  return {
-    late,
-    secret,
-    isPicker,
-    byKeys,
-    isBoxed,
-    isRich: isEditor(field),
-    held: clear ? "" : held,
-    isEmpty: !held,
   };
 }
 
-/** A page may move on from a full box only after a timer or a frame. */
-export async function awaitNextBox() {
+/**
+ * Between two strokes: whether the focus is still in this document, where the guard can judge the next.
+ * @param {boolean} isBoxed A page may move on from a full box only after a timer or a frame.
+ */
+export async function keepsFocus(isBoxed) {
   const box = /** @type {HTMLInputElement} */ (typedInto.at(-1));
-  const hasNext = box.maxLength > 1 ? box.nextElementSibling : codeBoxes(box).length;
-  for (let frames = 0; hasNext && frames < 4; frames++) {
-    if (focusedElement() !== box || box.value.length < box.maxLength) return;
+  for (let frames = 0; isBoxed && frames < 4 && focusedElement() === box && isFull(box); frames++)
     await nextFrame();
-  }
+  return "control" in focus();
+}
+
+/**
+ * For a frame above the field's: a stroke that lands here has missed.
+ * @param {Strokes} strokes
+ */
+export function fence(strokes) {
+  const lease = new Lease();
+  const late = begin();
+  arm({ lease, ...strokes, objection: () => "unfocused" });
+  return late;
+}
+
+/** @param {HTMLInputElement} box */
+function isFull(box) {
+  return box.maxLength > 0 ? box.value.length >= box.maxLength : box.value.length === 1;
+}
+
+/**
+ * Whether the text is to be spread over the field and the boxes after it.
+ * @param {HTMLInputElement} field
+ * @param {string} text
+ */
+function isCodeBox(field, text) {
+  if (field.localName !== "input") return false;
+  if (field.maxLength > 0) return field.maxLength < text.length;
+  const row = field.parentElement?.parentElement?.querySelectorAll("input") ?? [];
+  return field.offsetWidth < 70 && row.length >= 4;
 }
 
 /**
  * Whether the page has a reason to move the typing on from one field to the other, as code boxes do.
  * @param {Element} from
- * @param {Element} to
+ * @param {Element | null} to
+ * @returns {to is HTMLInputElement}
  */
 function isNextBox(from, to) {
   if (!(from instanceof HTMLInputElement && to instanceof HTMLInputElement)) return false;
-  const isFull = from.maxLength > 0 ? from.value.length >= from.maxLength : from.value.length === 1;
+  const [here, there] = [from.getBoundingClientRect(), to.getBoundingClientRect()];
+  // A full field may pass the focus on to an unrelated one, such as a card's number to its date.
+  const isAlike = Math.abs(here.top - there.top) < here.height && there.width < 2 * here.width + 1;
+  const isBox = from.maxLength > 0 ? from.maxLength <= 6 && to.maxLength > 0 : here.width < 70;
   return (
-    isFull &&
+    isFull(from) &&
+    isAlike &&
+    isBox &&
     from.type === to.type &&
     !to.readOnly &&
     !!(from.compareDocumentPosition(to) & Node.DOCUMENT_POSITION_FOLLOWING)
@@ -153,22 +188,10 @@ function isNextBox(from, to) {
  * @param {string} text
  */
 function wantsKeys(field, text) {
-  if (listeners.get(field)?.keys || (field.maxLength > 0 && field.maxLength < text.length)) return true;
+  if (listeners.get(field)?.keys) return true;
   if (field.matches("[onkeydown], [onkeypress], [onkeyup], [type=tel], [data-mask], [placeholder*=__]"))
     return true;
   return field.localName === "input" && (controlRole(field) === "combobox" || /^[\d\s()+./-]+$/.test(text));
-}
-
-/**
- * @param {HTMLInputElement} picker
- * @param {string | null} text
- */
-function accepts(picker, text) {
-  if (text === null) return false;
-  if (picker.type === "color") return /^#[0-9a-f]{6}$/i.test(text);
-  if (picker.type === "range") return text.trim() !== "" && Number.isFinite(Number(text));
-  const trial = Object.assign(document.createElement("input"), { type: picker.type, value: text });
-  return trial.value !== "" || text === "";
 }
 
 /**
@@ -191,17 +214,12 @@ function select(field, all) {
   }
 }
 
-/** @param {Element} field */
-function announce(field) {
-  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  field.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
 /**
  * The report, with what the field holds once the page has had its say.
  * @param {number} patienceMs
  */
 export async function readBack(patienceMs) {
+  finishNudge();
   const outcome = await report(patienceMs);
   const [field] = typedInto;
   const boxes = codeBoxes(field);
@@ -209,10 +227,10 @@ export async function readBack(patienceMs) {
     typedInto.length > 1 || !boxes.length
       ? typedInto
       : boxes.slice(boxes.indexOf(/** @type {any} */ (field)));
-  const holds = (field.matches("[maxlength='1']") ? filled : typedInto)
-    .map((box) => rawValue(box) ?? "")
-    .join("");
-  return { ...outcome, holds, fields: typedInto.map(nodeId), isGone: !field.isConnected };
+  const read = field.matches("[maxlength='1']") ? filled : typedInto;
+  const holds = read.map((box) => rawValue(box) ?? "").join("");
+  const secret = read.some(isSecret);
+  return { ...outcome, holds, secret, fields: read.map(nodeId), isGone: !field.isConnected };
 }
 
 /**
@@ -225,54 +243,21 @@ export async function expectKeys(strokes, { starts, secrets, stays }) {
   await painted;
   const focused = focus();
   const late = starts ? begin() : null;
-  const objection = () => {
+  /** @param {Event} event */
+  const objection = (event) => {
     const element = focusedElement();
-    if (stays) return typedInto.some((field) => contains(field, element)) ? "" : "unfocused";
-    return !secrets && element && isSecret(element) ? "secret" : "";
+    if (event.type !== "keydown" && strokes.keys.length) return "";
+    if (stays && !typedInto.some((field) => contains(field, element))) return "unfocused";
+    if (!stays && !secrets && element && isSecret(element)) return "secret";
+    if (event instanceof KeyboardEvent) withholdPopupKey(event, element);
+    return "";
   };
-  arm({
-    lease,
-    ...strokes,
-    objection: (event) => (event.type === "keydown" || !strokes.keys.length ? objection() : ""),
-  });
+  arm({ lease, ...strokes, objection });
   return { ...focused, late };
 }
 
-/**
- * @param {Target} target
- * @param {string[]} wanted Values or labels.
- * @param {boolean} adds
- */
-export async function choose(target, wanted, adds) {
-  const lease = new Lease();
-  const menu = resolve(target);
-  if (!(menu instanceof HTMLSelectElement)) throw new Refusal("unfit", { tag: menu.localName });
-  usable(target, lease);
-  if (!menu.multiple && wanted.length !== 1) throw new Refusal("single");
-  const options = [...menu.options];
-  const chosen = wanted.map((word) => {
-    const fold = (/** @type {string} */ text) => squeeze(text).toLowerCase();
-    const tests = /** @type {((option: HTMLOptionElement) => boolean)[]} */ ([
-      (option) => option.value === word,
-      (option) => option.label === word,
-      (option) => fold(option.label) === fold(word) || fold(option.value) === fold(word),
-    ]);
-    const option = tests.map((test) => options.find(test)).find(Boolean);
-    if (option?.matches(":disabled")) throw new Refusal("option disabled", { word });
-    if (option) return option;
-    const choices = options.slice(0, 100).map((choice) => shorten(choice.label, 60));
-    throw new Refusal("no option", { word, choices, total: options.length });
-  });
-  const late = begin();
-  lease.require();
-  noteDispatch();
-  menu.focus({ preventScroll: true });
-  const expected = options.filter(
-    (option) => chosen.includes(option) || (adds && menu.multiple && option.selected),
-  );
-  if (menu.multiple) for (const option of options) option.selected = expected.includes(option);
-  else expected[0].selected = true;
-  announce(menu);
-  typedInto = [menu];
-  return { late, expected: expected.map((option) => option.label).join(", ") };
+/** @param {number} patienceMs The report after keys, with the tag of a field whose picker was kept shut. */
+export async function afterKeys(patienceMs) {
+  const outcome = await report(patienceMs);
+  return { ...outcome, popup: shutPicker() };
 }

@@ -1,18 +1,23 @@
 /** The hit test: where a pointer can reach an element, or what is in the way. */
 
 import { describe } from "./describe.js";
-import { closest, contains, elementAt, parentOf, shorten, squeeze } from "./dom.js";
+import { closest, contains, elementAt, isFrame, parentOf, shorten, squeeze } from "./dom.js";
 import { Namer } from "./names.js";
 import { isStyledAway } from "./outline.js";
-import { controlAround } from "./roles.js";
+import { CONTROL_SELECTOR, controlAround } from "./roles.js";
+import { screenBox } from "./spaces.js";
 import { intersect, isVisible, placeOf, viewport } from "./visible.js";
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{tag: string, text: string, control?: import("./describe.js").Control}} Cover */
 
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94];
-/** @type {ScrollLogicalPosition[]} Another position may get the element out from under a sticky bar. */
-export const ALIGNMENTS = ["center", "end", "start"];
+/** @type {ScrollIntoViewOptions[]} Another position may get the element out from under a sticky bar. */
+export const ALIGNMENTS = [
+  { block: "center", inline: "nearest" },
+  { block: "end", inline: "end" },
+  { block: "start", inline: "center" },
+];
 
 /**
  * @param {Element} element
@@ -35,34 +40,51 @@ export function reaches(hit, element) {
   const surface = contains(element, hit) ? element : label;
   if (!surface) return false;
   const control = controlAround(hit);
-  return !control || control === element || !contains(surface, control) || control === surface;
+  if (!control || control === element || control === surface || !contains(surface, control)) return true;
+  // A tab or menu item is often no more than the one link inside it.
+  const text = squeeze(element.textContent);
+  const isSole = element.querySelectorAll(CONTROL_SELECTOR).length === 1;
+  return isSole && text !== "" && text === squeeze(control.textContent);
+}
+
+/**
+ * @param {Element} element
+ * @param {number} [skip] How many rows to put last, so that another point is tried first.
+ * @returns {Generator<Point>} Points spread over the part of it that is on screen, the middle first.
+ */
+export function* pointsOn(element, skip = 0) {
+  const view = intersect(placeOf(element)?.view ?? viewport(), screenBox());
+  for (const rect of boxesOf(element)) {
+    const { left, top, right, bottom } = intersect(rect, view);
+    if (right - left < 1 || bottom - top < 1) continue;
+    const spots = SPOTS.map((_, at) => SPOTS[(at + skip) % SPOTS.length]);
+    for (const down of spots) {
+      for (const across of spots) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
+    }
+  }
 }
 
 /**
  * Without scrolling. `cover` is what lies over the element's middle, if that is on screen.
  * @param {Element} element
+ * @param {boolean} [loosely] Whether a point on a control inside it will do, where there is no other.
+ * @param {number} [attempt]
  * @returns {{point?: Point, cover?: Element}}
  */
-export function hitTest(element) {
+export function hitTest(element, loosely = false, attempt = 0) {
   let cover;
   let inner;
   for (const surface of surfacesOf(element)) {
-    const view = placeOf(surface)?.view ?? viewport();
-    for (const rect of boxesOf(surface)) {
-      const { left, top, right, bottom } = intersect(rect, view);
-      if (right - left < 1 || bottom - top < 1) continue;
-      for (const down of SPOTS) {
-        for (const across of SPOTS) {
-          const point = { x: left + (right - left) * across, y: top + (bottom - top) * down };
-          const hit = elementAt(point.x, point.y);
-          if (reaches(hit, element)) return { point };
-          if (contains(element, hit)) inner ??= hit ?? undefined;
-          else cover ??= hit ?? undefined;
-        }
-      }
+    for (const point of pointsOn(surface, Math.max(attempt - 1, 0))) {
+      const hit = elementAt(point.x, point.y);
+      if (!hit) continue;
+      // A frame keeps the events that land on it.
+      if (reaches(hit, element) && (loosely || !isFrame(hit) || hit === element)) return { point };
+      if (contains(element, hit)) inner ??= { point, cover: hit };
+      else cover ??= hit;
     }
   }
-  return { cover: cover ?? inner };
+  return loosely && inner ? inner : { cover: cover ?? inner?.cover };
 }
 
 /** @param {Element} element One box for each line of a wrapped link; its children's, if it has none itself. */
@@ -71,7 +93,8 @@ function boxesOf(element) {
   if (own.length) return own.slice(0, 6);
   const range = new Range();
   range.selectNodeContents(element);
-  return [...range.getClientRects()].slice(0, 6);
+  const children = [...element.children].map((child) => child.getBoundingClientRect());
+  return [...range.getClientRects(), ...children].filter((rect) => rect.width && rect.height).slice(0, 6);
 }
 
 /** @param {Element} element Whether it, or a label in its place, is there to be seen. */
@@ -82,12 +105,12 @@ export function isShown(element) {
 
 /**
  * @param {Element} element
- * @param {ScrollLogicalPosition} block
+ * @param {ScrollIntoViewOptions} [alignment]
  */
-export function bringIntoView(element, block) {
+export function bringIntoView(element, alignment = ALIGNMENTS[0]) {
   const surface = surfacesOf(element)[0];
   const boxed = surface.getClientRects().length ? surface : (surface.firstElementChild ?? parentOf(surface));
-  boxed?.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+  boxed?.scrollIntoView({ ...alignment, behavior: "instant" });
 }
 
 /** @param {Element} element */
@@ -111,34 +134,4 @@ export function describeCover(hit, layer = closest(hit, isLayer) ?? hit) {
     text: shorten(squeeze(text), 80),
     control: control && contains(layer, control) ? describe(control) : undefined,
   };
-}
-
-/**
- * From a frame's own coordinates to this document's, through any 2D transforms above it.
- * @param {Element} frame
- */
-export function frameMatrix(frame) {
-  let linear = new DOMMatrix();
-  for (let at = /** @type {Element | null} */ (frame); at; at = parentOf(at)) {
-    const { transform, rotate, scale, zoom } = getComputedStyle(at);
-    const own = new DOMMatrix().scale(Number(zoom) || 1);
-    if (/^\S+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
-    if (scale !== "none") own.scaleSelf(...scale.split(" ").slice(0, 2).map(Number));
-    const { a, b, c, d } = own.multiply(new DOMMatrix(transform));
-    linear = new DOMMatrix([a, b, c, d, 0, 0]).multiply(linear);
-  }
-  const {
-    offsetWidth: width,
-    offsetHeight: height,
-    clientLeft,
-    clientTop,
-  } = /** @type {HTMLElement} */ (frame);
-  const box = frame.getBoundingClientRect();
-  // An affine map keeps the middle of a box in the middle of its bounds.
-  const middle = linear.transformPoint({ x: width / 2, y: height / 2 });
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  return new DOMMatrix()
-    .translate(box.left + box.width / 2 - middle.x, box.top + box.height / 2 - middle.y)
-    .multiply(linear)
-    .translate(clientLeft + Number.parseFloat(paddingLeft), clientTop + Number.parseFloat(paddingTop));
 }

@@ -1,8 +1,9 @@
 /** What a screenshot needs from the page: its measures, an element's box, and refs drawn on it. */
 
 import { elementById } from "./dom.js";
-import { bringIntoView, frameMatrix, isShown, surfacesOf } from "./hit.js";
+import { bringIntoView, isShown, surfacesOf } from "./hit.js";
 import { Lease, nextFrame, onDispose, painted, Refusal } from "./runtime.js";
+import { frameMatrix } from "./spaces.js";
 import { resolve } from "./target.js";
 import { placeOf } from "./visible.js";
 
@@ -13,15 +14,27 @@ onDispose(erase);
 export async function measure() {
   await painted;
   const page = document.scrollingElement ?? document.documentElement;
+  const shown = /** @type {VisualViewport} */ (visualViewport);
+  // Only the inner size counts scroll bars, and only the visual one a phone's or a pinch's zoom.
+  const isZoomed = shown.scale !== 1 || innerWidth - shown.width > 40;
   return {
-    width: innerWidth,
-    height: innerHeight,
-    x: scrollX,
-    y: scrollY,
+    width: isZoomed ? shown.width : innerWidth,
+    height: isZoomed ? shown.height : innerHeight,
+    x: shown.pageLeft,
+    y: shown.pageTop,
+    scrollX,
+    scrollY,
+    scale: shown.scale,
     pageWidth: Math.max(page.scrollWidth, page.clientWidth),
     pageHeight: Math.max(page.scrollHeight, innerHeight),
     ratio: devicePixelRatio,
   };
+}
+
+/** After a resize, which the page hears of with its next frame. */
+export async function measureAnew() {
+  for (let frames = 0; frames < 3; frames++) await nextFrame();
+  return measure();
 }
 
 /** @param {import("./target.js").Target} target Its corners, once it is in view. */
@@ -40,7 +53,7 @@ export async function corners(target) {
     box.left < view.left
   ) {
     lease.require();
-    bringIntoView(element, "center");
+    bringIntoView(element);
     await nextFrame();
     await nextFrame();
   }

@@ -1,17 +1,24 @@
-/** Getting ready for a pointer action: find the point, start the report, arm the guard. */
+/**
+ * Getting ready for a pointer action: find the point, start the report, arm the guard.
+ * Points to and from the host are on the screen's part of the page, which a phone's zoom may make smaller.
+ */
 
 import { restyledAt } from "./activity.js";
-import { begin } from "./changes.js";
+import { begin, report } from "./changes.js";
+import { linkToNewTab } from "./defaults.js";
 import { describe, isDisabled } from "./describe.js";
-import { closest, contains, elementAt, elementById, isFrame, nodeId, route } from "./dom.js";
+import { closest, contains, elementAt, elementById, isFrame, nodeId } from "./dom.js";
+import { abandons, follow, progress } from "./gesture.js";
 import { arm } from "./guard.js";
-import { ALIGNMENTS, bringIntoView, describeCover, frameMatrix, hitTest, isShown, reaches } from "./hit.js";
+import { ALIGNMENTS, bringIntoView, describeCover, hitTest, isShown } from "./hit.js";
 import { controlAround } from "./roles.js";
 import { Lease, nextFrame, painted, Refusal } from "./runtime.js";
+import { frameMatrix, fromScreen, toScreen } from "./spaces.js";
 import { isStill, resolve } from "./target.js";
 
 /** @typedef {import("./hit.js").Point} Point */
-/** @typedef {{tag: number, presses: boolean, attempt: number}} Gesture */
+/** @typedef {import("./gesture.js").Gesture} Gesture */
+/** @typedef {import("./target.js").Target} Target */
 
 const GEOMETRY = /transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height/i;
 
@@ -20,26 +27,31 @@ const GEOMETRY = /transform|translate|scale|rotate|top|left|right|bottom|inset|m
  * @param {Element} element
  * @param {Lease} lease
  * @param {number} attempt Above 0, an outer frame found the point hidden, so another position is tried.
+ * @param {boolean} loosely Whether a point on a control inside the element will do.
  */
-export function reach(element, lease, attempt = 0) {
-  if (closest(element, (at) => at.hasAttribute("inert"))) throw new Refusal("inert");
+export function reach(element, lease, attempt = 0, loosely = false) {
+  const barrier = closest(element, (at) => at.hasAttribute("inert") || at.matches(":modal"));
+  if (barrier?.hasAttribute("inert")) throw new Refusal("inert");
   if (!isShown(element)) throw new Refusal("hidden");
-  let found = attempt ? {} : hitTest(element);
+  let found = attempt ? {} : hitTest(element, loosely);
   const scrolled = !found.point;
   let cover = found.cover;
   for (let turn = 0; !found.point && turn < ALIGNMENTS.length; turn++) {
     lease.require();
     bringIntoView(element, ALIGNMENTS[(turn + Math.max(attempt - 1, 0)) % ALIGNMENTS.length]);
-    found = hitTest(element);
+    found = hitTest(element, loosely, attempt);
     cover ??= found.cover;
   }
-  if (found.point) return { ...found.point, scrolled };
-  if (getComputedStyle(element).pointerEvents === "none") throw new Refusal("untouchable");
+  if (found.point) return { ...toScreen(found.point), scrolled };
+  const modal = barrier ? null : document.querySelector("dialog:modal");
+  if (modal) throw new Refusal("covered", { cover: describeCover(modal, modal) });
+  if (getComputedStyle(element).pointerEvents === "none" && !cover?.matches("[role=dialog] *"))
+    throw new Refusal("untouchable");
   throw cover ? new Refusal("covered", { cover: describeCover(cover) }) : new Refusal("hidden");
 }
 
 /** @param {Element} element Costs two frames, so it is measured only where something suggests it. */
-async function isMoving(element) {
+export async function isMoving(element) {
   const now = performance.now();
   const isAnimated = document.getAnimations().some(({ playState, effect }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
@@ -60,40 +72,16 @@ async function isMoving(element) {
   return Math.hypot(laterX - x, laterY - y) > 1;
 }
 
-/**
- * @param {Element} element
- * @param {(anyName: boolean) => boolean} isSame
- * @param {Gesture} gesture
- * @param {Lease} lease
- */
-function guard(element, isSame, { tag }, lease) {
-  const startRoute = route();
-  let pressedAt = "";
-  let clicks = 0;
-  const where = () => JSON.stringify(element.getBoundingClientRect());
-  /** @param {Event} event */
-  const objection = (event) => {
-    const { type, clientX, clientY } = /** @type {MouseEvent} */ (event);
-    if (type !== "pointerdown" && type !== "click") return "";
-    if (type === "click" && !pressedAt) return ""; // A label passing the click on to its input.
-    const isOnIt = reaches(elementAt(clientX, clientY), element);
-    if (type === "pointerdown") {
-      pressedAt = where();
-      if (route() !== startRoute || !isSame(clicks > 0)) return "changed";
-      return isOnIt && !element.matches(":disabled") ? "" : "missed";
-    }
-    const hasMoved = element.isConnected && element.checkVisibility() && where() !== pressedAt;
-    pressedAt = "";
-    clicks++;
-    // A menu that opens on the press may well cover its button.
-    if (!isOnIt) return hasMoved ? "moved" : "";
-    return isSame(true) ? "" : "changed";
+/** @param {Element} element What the host must be ready for if it is clicked. */
+function omens(element) {
+  return {
+    opensTab: !!linkToNewTab(element),
+    downloads: !!closest(element, (at) => at.matches("a[href][download]")),
   };
-  arm({ lease, tag, objection });
 }
 
 /**
- * @param {import("./target.js").Target} target
+ * @param {Target} target
  * @param {Gesture} gesture
  */
 export async function aim(target, gesture) {
@@ -101,28 +89,32 @@ export async function aim(target, gesture) {
   await painted;
   if (await isMoving(resolve(target))) throw new Refusal("moving");
   const element = resolve(target);
-  if (gesture.presses && isDisabled(element)) throw new Refusal("disabled");
-  const point = reach(element, lease, gesture.attempt);
+  if (gesture.kind !== "hover" && isDisabled(element)) throw new Refusal("disabled");
+  const point = reach(element, lease, gesture.attempt, gesture.kind === "hover");
   const control = describe(element);
-  const late = begin();
-  guard(
-    element,
-    (anyName) => isStill(element, { ...target, anyName: anyName || target.anyName }),
-    gesture,
-    lease,
-  );
-  return { ...point, late, control };
+  const late = gesture.resumes ? null : begin();
+  const isSame = (/** @type {boolean} */ anyName) =>
+    isStill(element, { ...target, anyName: anyName || target.anyName });
+  follow(element, isSame, gesture, lease);
+  return { ...point, ...omens(element), late, control };
+}
+
+/**
+ * Where the element is, for an action that does not press it.
+ * @param {Target} target
+ * @param {number} attempt
+ */
+export function spot(target, attempt) {
+  return reach(resolve(target), new Lease(), attempt, true);
 }
 
 /**
  * Takes a point of a child frame into this document, where nothing may cover it.
  * @param {number} frameNode
  * @param {Point} inner
- * @param {Gesture} gesture
- * @param {boolean} scrolled Chrome routes input to frames by what it last drew.
+ * @param {boolean} scrolled A cross-site frame scrolls the documents above it a little later.
  */
-export async function through(frameNode, inner, gesture, scrolled) {
-  const lease = new Lease();
+export async function outward(frameNode, inner, scrolled) {
   await painted;
   if (scrolled) for (let frames = 0; frames < 3; frames++) await nextFrame();
   const frame = elementById(frameNode);
@@ -132,21 +124,58 @@ export async function through(frameNode, inner, gesture, scrolled) {
   const hit = elementAt(x, y);
   if (hit !== frame)
     throw new Refusal(hit ? "covered" : "hidden", { cover: hit && describeCover(hit), outer: true });
-  const late = begin();
-  arm({ lease, tag: gesture.tag, objection: (event) => (event.type.endsWith("down") ? "missed" : "") });
-  return { x, y, late };
+  return toScreen({ x, y });
+}
+
+/**
+ * As `outward`, for a gesture: a press that lands in this document has missed.
+ * @param {number} frameNode
+ * @param {Point} inner
+ * @param {boolean} scrolled
+ * @param {Gesture} gesture
+ */
+export async function through(frameNode, inner, scrolled, gesture) {
+  const lease = new Lease();
+  const point = await outward(frameNode, inner, scrolled);
+  const late = gesture.resumes ? null : begin();
+  /** @param {Event} event */
+  const objection = (event) => {
+    if (abandons(event)) return "abandoned";
+    if (event.type === "pointerup" && gesture.kind === "click") return "moved";
+    return event.type === "pointerdown" ? "missed" : "";
+  };
+  arm({ lease, tag: gesture.tag, objection });
+  return { ...point, late };
+}
+
+/** @param {Point} point */
+export function elementOnScreen(point) {
+  const { x, y } = fromScreen(point);
+  const hit = elementAt(x, y);
+  if (!hit) throw new Refusal("outside");
+  return hit;
 }
 
 /**
  * What is at a point: an element, or a frame with the point in that frame's coordinates.
  * @param {Point} point
  */
-export function locate({ x, y }) {
-  const hit = elementAt(x, y);
-  if (!hit) throw new Refusal("outside", { width: innerWidth, height: innerHeight });
+export function locate(point) {
+  const hit = elementOnScreen(point);
   if (!isFrame(hit)) return { node: nodeId(hit) };
-  const inner = frameMatrix(hit).inverse().transformPoint({ x, y });
+  const inner = frameMatrix(hit).inverse().transformPoint(fromScreen(point));
   return { frame: nodeId(hit), x: inner.x, y: inner.y };
+}
+
+/** @param {Element} hit The control that a click on it goes to. */
+function controlAt(hit) {
+  return controlAround(hit) ?? /** @type {HTMLLabelElement | null} */ (hit.closest("label"))?.control;
+}
+
+/** @param {Element} hit */
+export function describeHit(hit) {
+  const control = controlAt(hit);
+  return control ? { control: describe(control) } : { cover: describeCover(hit, hit) };
 }
 
 /**
@@ -156,14 +185,17 @@ export function locate({ x, y }) {
 export async function aimAt(point, gesture) {
   const lease = new Lease();
   await painted;
-  const hit = elementAt(point.x, point.y);
-  if (!hit) throw new Refusal("outside", { width: innerWidth, height: innerHeight });
-  const control =
-    controlAround(hit) ?? /** @type {HTMLLabelElement | null} */ (hit.closest("label"))?.control;
-  if (control && gesture.presses && isDisabled(control))
+  const hit = elementOnScreen(point);
+  const control = controlAt(hit);
+  if (control && gesture.kind !== "hover" && isDisabled(control))
     throw new Refusal("disabled", { now: describe(control) });
   const late = begin();
-  guard(control ?? hit, () => true, gesture, lease);
-  const what = control ? { control: describe(control) } : { cover: describeCover(hit, hit) };
-  return { ...point, late, ...what };
+  follow(control ?? hit, control ? () => true : null, gesture, lease);
+  return { ...point, ...omens(control ?? hit), ...describeHit(hit), late };
+}
+
+/** @param {number} patienceMs The report, with what became of the gesture. */
+export async function finish(patienceMs) {
+  const outcome = await report(patienceMs);
+  return { ...outcome, ...progress() };
 }

@@ -1,14 +1,36 @@
-/** Scrolling the box that a wheel would scroll. */
+/**
+ * Scrolling. The page hears a real wheel; unless it takes that for itself, the box under the pointer is then
+ * moved by exactly the distance, in place of Chrome's own scrolling, which spills over into outer boxes.
+ */
 
+import { noteDispatch } from "./activity.js";
 import { begin } from "./changes.js";
+import { afterPage } from "./defaults.js";
 import { describe } from "./describe.js";
-import { closest, elementAt, elementById, isFrame, nodeId } from "./dom.js";
+import { closest, contains, elementAt, isFrame, nodeId, parentOf } from "./dom.js";
+import { bringIntoView, isShown, pointsOn } from "./hit.js";
 import { usableRoot } from "./outline.js";
+import { elementOnScreen } from "./pointer.js";
 import { assignRole } from "./roles.js";
-import { Lease, nextFrame } from "./runtime.js";
+import { Lease, nextFrame, onDispose, painted, Refusal } from "./runtime.js";
+import { fromScreen, screenBox, toScreen } from "./spaces.js";
 import { resolve } from "./target.js";
 
 /** @typedef {import("./hit.js").Point} Point */
+
+const STILL_FRAMES = 3;
+const MOST_FRAMES = 60;
+/** Under the pointer, these keep a wheel that was meant for the box around them. */
+const GREEDY = "canvas, svg, iframe, embed, object, input, select, textarea, video, [role=application]";
+
+/** @type {Map<Element, Point>} Each box that may move, and where it stood. */
+let starts = new Map();
+/** @type {{x?: Element | null, y?: Element | null}} The box that is meant, along each axis. */
+let meant = {};
+/** @type {{wheel?: Event, isOurs?: boolean, isLate?: boolean}} */
+let turn = {};
+let listening = new AbortController();
+onDispose(() => listening.abort());
 
 /**
  * @param {Element} element
@@ -47,37 +69,159 @@ function mainScroller(vertical) {
 }
 
 /**
- * @param {{target?: import("./target.js").Target, point?: Point, around?: number}} where `around` is a frame's node.
+ * @param {Element | null} start
+ * @param {boolean} vertical
+ */
+function scrollerAround(start, vertical) {
+  const page = document.scrollingElement;
+  return closest(start, (at) => scrolls(at, vertical)) ?? (page && scrolls(page, vertical) ? page : null);
+}
+
+/**
+ * A point at which a wheel goes to `box`, over as little else as can be.
+ * @param {Element} box
+ * @param {boolean} vertical
+ */
+function bareSpot(box, vertical) {
+  const { left, top, right, bottom } = screenBox();
+  const shares = [0.5, 0.02, 0.98, 0.25, 0.75];
+  const points =
+    box === document.scrollingElement
+      ? shares.flatMap((y) =>
+          shares.map((x) => ({ x: left + (right - left) * x, y: top + (bottom - top) * y })),
+        )
+      : pointsOn(box);
+  let best;
+  for (const point of points) {
+    const hit = elementAt(point.x, point.y);
+    if (!hit || scrollerAround(hit, vertical) !== box || (hit !== box && hit.closest(GREEDY))) continue;
+    let depth = 0;
+    for (let at = /** @type {Element | null} */ (hit); at && at !== box; at = parentOf(at)) depth++;
+    if (!best || depth < best.depth) best = { point, depth };
+  }
+  return best?.point;
+}
+
+/** @param {Element} element */
+function ownSpot(element) {
+  return [...pointsOn(element)].find(({ x, y }) => contains(element, elementAt(x, y)));
+}
+
+/**
+ * Where to turn the wheel for a ref, or else for the page. No point means that no wheel can reach the box.
+ * @param {import("./target.js").Target | null} target
+ * @param {boolean} vertical
+ */
+export async function find(target, vertical) {
+  const lease = new Lease();
+  await painted;
+  const element = target && resolve(target);
+  if (element && !isShown(element)) throw new Refusal("hidden");
+  const box = element ? scrollerAround(element, vertical) : mainScroller(vertical);
+  if (box && isFrame(box)) return { frame: nodeId(box) };
+  meant = { [vertical ? "y" : "x"]: box };
+  const look = () => {
+    const own = element && element !== box && ownSpot(element);
+    if (own && scrollerAround(elementAt(own.x, own.y), vertical) === box) return own;
+    return box ? bareSpot(box, vertical) : undefined;
+  };
+  let point = look();
+  if (!point && element && box !== document.scrollingElement) {
+    lease.require();
+    bringIntoView(box ?? element);
+    point = look();
+  }
+  if (!point && !box && !element) point = fromScreen({ x: innerWidth / 2, y: innerHeight / 2 });
+  return { point: point && toScreen(point) };
+}
+
+/**
+ * Starts the report in a frame under the pointer, and waits for the wheel there.
+ * @param {Point} point
  * @param {Point} by
  */
-export async function scroll({ target, point, around }, by) {
+export async function expect(point, by) {
   const lease = new Lease();
-  const vertical = by.y !== 0;
-  const start = target
-    ? resolve(target)
-    : point
-      ? elementAt(point.x, point.y)
-      : around && elementById(around);
-  const page = document.scrollingElement;
-  const box = start
-    ? (closest(start, (at) => scrolls(at, vertical)) ?? (page && scrolls(page, vertical) ? page : null))
-    : mainScroller(vertical);
-  if (!box) return { moved: 0 };
-  if (isFrame(box)) return { frame: nodeId(box) };
-  const position = () => (vertical ? box.scrollTop : box.scrollLeft);
-  const from = position();
-  const late = begin();
-  lease.require();
-  box.scrollBy({ left: by.x, top: by.y, behavior: "instant" });
-  // Scroll events come with the next frame, and what observes visibility with the one after.
-  await nextFrame();
-  await nextFrame();
-  if (box !== page) assignRole(box, "scrollable");
-  return {
-    late,
-    moved: Math.round(Math.abs(position() - from)),
-    at: Math.round(Math.abs(position())),
-    of: vertical ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth,
-    box: box === page ? undefined : describe(box),
+  await painted;
+  const hit = elementOnScreen(point);
+  meant = { x: by.x ? scrollerAround(hit, false) : null, y: by.y ? scrollerAround(hit, true) : null };
+  const late = startReport(hit);
+  const { x, y } = fromScreen(point);
+  /** @param {WheelEvent} wheel */
+  const hear = (wheel) => {
+    if (!wheel.isTrusted || Math.hypot(wheel.clientX - x, wheel.clientY - y) > 3) return;
+    listening.abort();
+    turn = { wheel, isLate: !lease.holds() };
+    if (turn.isLate) wheel.stopImmediatePropagation();
+    if (turn.isLate) return wheel.preventDefault();
+    noteDispatch();
+    if (!wheel.cancelable || !(meant.x || meant.y)) return;
+    afterPage(wheel, () => {
+      wheel.preventDefault();
+      move(by);
+    });
   };
+  addEventListener("wheel", hear, { capture: true, passive: false, signal: listening.signal });
+  // Until it has drawn a frame with the listener, Chrome scrolls without asking the page.
+  await nextFrame();
+  await nextFrame();
+  lease.extend();
+  return late;
+}
+
+/** @param {Point} by For the box that `find` chose, where no wheel can reach it. */
+export function withoutWheel(by) {
+  const lease = new Lease();
+  const late = startReport(meant.x ?? meant.y ?? null);
+  lease.require();
+  move(by);
+  return late;
+}
+
+/** @param {Element | null} innermost */
+function startReport(innermost) {
+  listening.abort();
+  [listening, starts, turn] = [new AbortController(), new Map(), {}];
+  for (let at = innermost; at; at = parentOf(at)) starts.set(at, positionOf(at));
+  return begin();
+}
+
+/** @param {Point} by */
+function move(by) {
+  turn.isOurs = true;
+  meant.x?.scrollBy({ left: by.x, behavior: "instant" });
+  meant.y?.scrollBy({ top: by.y, behavior: "instant" });
+}
+
+/** @param {Element} box */
+function positionOf(box) {
+  return { x: box.scrollLeft, y: box.scrollTop };
+}
+
+/** Which boxes moved and how far, once they are still. */
+export async function outcome() {
+  const positions = () => JSON.stringify([...starts.keys()].map(positionOf));
+  // Scroll events come with the next frame, and what observes visibility with the one after.
+  for (
+    let frames = 0, still = 0;
+    frames < MOST_FRAMES && still < (turn.isOurs ? 2 : STILL_FRAMES);
+    frames++
+  ) {
+    const before = positions();
+    await nextFrame();
+    still = turn.isOurs || positions() === before ? still + 1 : 0;
+  }
+  listening.abort();
+  const boxes = [...starts].flatMap(([box, start]) =>
+    /** @type {const} */ (["y", "x"]).flatMap((axis) => {
+      const at = positionOf(box)[axis];
+      const moved = Math.round(at - start[axis]);
+      if (!moved && box !== meant[axis]) return [];
+      const isPage = box === document.scrollingElement;
+      if (!isPage) assignRole(box, "scrollable");
+      const of = axis === "y" ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
+      return { axis, moved, at: Math.round(Math.abs(at)), of, box: isPage ? undefined : describe(box) };
+    }),
+  );
+  return { boxes, isLate: turn.isLate, isTaken: !turn.isOurs && !!turn.wheel?.defaultPrevented };
 }

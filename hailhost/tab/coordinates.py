@@ -1,5 +1,8 @@
 """What a client's `x` and `y` mean: pixels of its latest viewport image of the tab."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from attrs import frozen
 
 from hailhost.errors import BadArguments
@@ -14,6 +17,13 @@ class Point:
 
     x: float
     y: float
+
+    @classmethod
+    def from_page(cls, said: Mapping[str, Any]) -> "Point":
+        return cls(said["x"], said["y"])
+
+    def toward(self, other: "Point", share: float) -> "Point":
+        return Point(self.x + (other.x - self.x) * share, self.y + (other.y - self.y) * share)
 
     def for_page(self) -> dict[str, float]:
         return {"x": self.x, "y": self.y}

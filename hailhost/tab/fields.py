@@ -1,13 +1,16 @@
 """Typing into a field and choosing in a select, each read back afterwards."""
 
 import re
-from contextlib import suppress
+import sys
+from typing import Literal
 
 from hailhost.chrome.link import Json
 from hailhost.errors import ActionFailed, BadArguments, DialogOpen, DocumentGone, HailError, Unreachable
-from hailhost.tab.input import await_earlier_input, send_input
+from hailhost.tab.input import send_input
 from hailhost.tab.keyboard import Stroke, events_of, focused, for_guard, strokes_for
 from hailhost.tab.keys import chord_for, parse_chords
+from hailhost.tab.pointer import path_to, prepare_input
+from hailhost.tab.redaction import KnownSecrets
 from hailhost.tab.report import Action
 from hailhost.tab.targets import Target, when_ready
 from hailhost.tab.turn import PageRefusal, Turn
@@ -25,6 +28,8 @@ _FORMATS = {
     "color": "#1a2b3c",
     "range": "a number",
 }
+_AMOUNT = re.compile(r"-?[$€£¥]? ?\d[\d,]*(\.\d+)?")
+_STOPS = {"changed": "the field changed", "unfocused": "the page moved the focus away"}
 (_BACKSPACE, _ENTER) = parse_chords("Backspace Enter")
 
 
@@ -46,7 +51,7 @@ def _quick_strokes(text: str) -> list[Stroke]:
 async def type_text(
     turn: Turn, target: Target, text: str, *, clear: bool = True, submit: bool = False
 ) -> str:
-    await await_earlier_input(turn)
+    await prepare_input(turn)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     is_short = len(text) <= _MOST_KEYS
     fast: list[Stroke] = _quick_strokes(text) if text or not clear else [_BACKSPACE]
@@ -60,102 +65,144 @@ async def type_text(
         "breaks": "\n" in text,
     }
     with Action(turn) as action:
-        await action.watch_other_frames(target.frame)
-        action.start()  # Taking the focus is part of it.
-        field = await when_ready(turn, target, lambda _: _prepare(turn, target, "fields.prepare", request))
-        action.armed(target.frame, field["late"])
-        is_done = field["isPicker"] or (not text and field["isEmpty"])
-        strokes = [] if is_done else slow if slow and field["byKeys"] else fast
-        sent = await _send(turn, action, target, strokes, pause=field["isBoxed"])
+        field = await _take_up(turn, action, target, "fields.prepare", request)
+        if field["secret"]:
+            turn.tab.part(KnownSecrets).learn([text])
+        if field.get("isPicker"):
+            await _nudge(turn, action, target, field)
+            is_whole, clear = True, True
+        else:
+            strokes = slow if slow and field["byKeys"] else fast if text or field["before"] else []
+            is_whole = await _send(turn, action, target, strokes, is_boxed=field["isBoxed"])
         await action.settle("fields.readBack")
         action.own_nodes = {target.binding.node, *action.outcomes.get(target.frame, {}).get("fields", ())}
-        did, is_intact = _judge_typing(action, target, field, text, is_whole=sent == len(strokes))
-        if not is_intact and (submit or did.startswith("Not")):
+        wanted = text if clear else field["before"] + text
+        did, result = _judge_typing(action, target, field, wanted, is_whole=is_whole)
+        if result == "failed" or (submit and result == "differs"):
             raise ActionFailed(await action.tell(did + " Enter was not pressed." * submit, quiet=True))
-        if not submit:
-            return await action.tell(did, quiet=True)
-        await turn.run(target.frame, "fields.expectKeys", for_guard([_ENTER]), {"stays": True})
+        return await _submit(turn, action, target, did) if submit else await action.tell(did, quiet=True)
+
+
+async def _take_up(turn: Turn, action: Action, target: Target, function: str, *args: object) -> Json:
+    """Runs the page function that checks and focuses the field, once nothing covers its frame."""
+    if target.frame.parent:
+        await path_to(turn, target, "fields.spot")
+    await action.watch_other_frames(*target.frame.lineage())
+    action.start()  # Taking the focus is part of it.
+    field = await when_ready(turn, target, lambda _: _prepare(turn, target, function, *args))
+    action.armed(target.frame, field["late"])
+    return field
+
+
+async def _fence(turn: Turn, action: Action, target: Target, strokes: list[Stroke]) -> None:
+    for frame in list(target.frame.lineage())[1:]:
+        action.armed(frame, await turn.run(frame, "fields.fence", for_guard(strokes)))
+
+
+async def _nudge(turn: Turn, action: Action, target: Target, field: Json) -> None:
+    """The key that choose.js asks for. The page hears none of it, so it needs no release."""
+    chords = parse_chords(field["nudge"]) if "nudge" in field else []
+    await _fence(turn, action, target, [*chords])
+    turn.caveat = "The value may have been set."
+    await send_input(turn, [chord.events()[0] for chord in chords])
+
+
+async def _send(turn: Turn, action: Action, target: Target, strokes: list[Stroke], *, is_boxed: bool) -> bool:
+    """Whether all were sent. A few go together; many go one by one, so that a cancel stops them."""
+    await _fence(turn, action, target, strokes)
+    groups = [strokes] if len(strokes) <= 2 and not is_boxed else [[stroke] for stroke in strokes]
+    has_frames = bool(turn.tab.frames.children(turn.main))
+    for number, group in enumerate(groups):
+        if target.frame.epoch != target.binding.epoch or action.navigated:
+            return False
+        try:
+            if (
+                number
+                and (is_boxed or has_frames)
+                and not await turn.run(target.frame, "fields.keepsFocus", is_boxed)
+            ):
+                return False
+        except (DocumentGone, DialogOpen):
+            return False
+        turn.caveat = "A part of the text may have been typed, and no more will be."
+        if not await send_input(turn, [event for stroke in group for event in events_of(stroke)]):
+            return number == len(groups) - 1
+    return True
+
+
+async def _submit(turn: Turn, action: Action, target: Target, did: str) -> str:
+    said = await turn.run(target.frame, "fields.expectKeys", for_guard([_ENTER]), {"stays": True})
+    if "control" in said:  # Otherwise the focus is in another frame, where no guard waits.
         turn.caveat = "The text was typed, and Enter may have been pressed."
         action.outcomes.clear()
         if await send_input(turn, events_of(_ENTER)):
-            await action.settle()
-        if (action.verdict or {}).get("stopped"):
-            raise ActionFailed(
-                await action.tell(f"{did} Enter was not pressed: the field lost the focus.", quiet=True)
-            )
-        return await action.tell(f"{did} Pressed Enter.")
-
-
-async def _send(turn: Turn, action: Action, target: Target, strokes: list[Stroke], *, pause: bool) -> int:
-    # A few strokes go together; many go one by one, so that a cancel stops them and the page keeps up.
-    groups = [strokes] if len(strokes) <= 2 and not pause else [[stroke] for stroke in strokes]
-    sent = 0
-    for group in filter(None, groups):
-        if target.frame.epoch != target.binding.epoch or action.navigated:
-            break
-        turn.caveat = "A part of the text may have been typed, and no more will be."
-        sent += len(group)
-        if not await send_input(turn, [event for stroke in group for event in events_of(stroke)]):
-            break
-        if pause and sent < len(strokes):
-            with suppress(DocumentGone, DialogOpen):
-                await turn.run(target.frame, "fields.awaitNextBox")
-    return sent
+            await action.settle("fields.afterKeys")
+        if not (action.verdict or {}).get("stopped"):
+            return await action.tell(f"{did} Pressed Enter.")
+    raise ActionFailed(
+        await action.tell(f"{did} Enter was not pressed: the field lost the focus.", quiet=True)
+    )
 
 
 def _judge_typing(
-    action: Action, target: Target, field: Json, text: str, *, is_whole: bool
-) -> tuple[str, bool]:
-    """What to say, and whether the field has the text but for its formatting."""
+    action: Action, target: Target, field: Json, wanted: str, *, is_whole: bool
+) -> tuple[str, Literal["intact", "differs", "failed"]]:
+    """What to say, and how it went. Text that was only formatted is intact."""
     outcome = action.outcomes.get(target.frame)
-    typed = f"Typed into {target}" if text else f"Cleared {target}"
-    if not is_whole:
-        return f"Not all of the text went into {target}: the page navigated or opened a dialog.", False
+    typed = f"Typed into {target}" if wanted else f"Cleared {target}"
+    partly = f"Not all of the text went into {target}"
     if outcome is None or "holds" not in outcome:
-        return f"{typed}, but could not read it back.", False
-    holds, wanted = outcome["holds"], field["held"] + text
-    shown = count(len(holds), "character") if field["secret"] else quote(holds, 300)
-    if stopped := outcome["verdict"]["stopped"]:
-        why = {"changed": "the field changed", "unfocused": "the page moved the focus away"}.get(
-            stopped, "time ran out"
-        )
-        return f"Not all of the text went into {target}: {why}. It holds {shown}.", False
+        if is_whole:
+            return f"{typed}, but could not read it back.", "differs"
+        return f"{partly}: the page navigated or opened a dialog.", "failed"
+    holds, is_secret = outcome["holds"], field["secret"] or outcome["secret"]
+    shown = count(len(holds), "character") if is_secret else quote(holds, 300)
+    stopped = (action.verdict or {}).get("stopped")
+    if stopped or not is_whole:
+        return f"{partly}: {_STOPS.get(stopped or 'unfocused', 'time ran out')}. It holds {shown}.", "failed"
     if outcome["isGone"]:
-        return f"{typed}, which the page then removed.", False
+        return f"{typed}, which the page then removed.", "differs"
     if holds == wanted or (field["isRich"] and holds.split() == wanted.split()):
-        boxes = len(outcome["fields"])
-        return f"{typed}{f' and the next {boxes - 1} boxes' if boxes > 1 else ''}.", True
-    if not holds and not outcome["changes"]:
-        return f"Nothing went into {target}: it rejected the text and is empty.", False
-    is_formatted = _essence(holds) == _essence(wanted)
-    return f"{typed}, but it holds {shown}" + (
-        ", which differs from the text." if field["secret"] else "."
-    ), is_formatted
+        others = len(outcome["fields"]) - 1
+        return typed + (f" and the next {others} boxes." if others else "."), "intact"
+    if _is_reformatted(wanted, holds):
+        return f"{typed}, but it holds {shown}.", "intact"
+    # A field that makes tags of its text empties itself, and the page shows them.
+    changes = outcome["changes"] or {}
+    if holds in ("", field["before"]) and not (changes.get("appeared") and not holds):
+        return f"{target} rejected the text: it holds {shown if holds else 'nothing'}.", "failed"
+    return f"{typed}, but it holds {shown}" + (", not the text." if is_secret else "."), "differs"
 
 
-def _essence(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).casefold()
+def _is_reformatted(wanted: str, holds: str) -> bool:
+    """Whether only spacing, punctuation or case differ. In an amount, a sign and a decimal point count."""
+    if _AMOUNT.fullmatch(wanted) and _AMOUNT.fullmatch(holds):
+        return len({float(re.sub(r"[^\d.-]", "", text)) for text in (wanted, holds)}) == 1
+    return len({"".join(filter(str.isalnum, text)).casefold() for text in (wanted, holds)}) == 1
 
 
 async def choose(turn: Turn, target: Target, wanted: list[str], *, adds: bool) -> str:
-    await await_earlier_input(turn)
+    await prepare_input(turn)
+    # On macOS an arrow key opens the list.
+    how = {"adds": adds, "mayNudge": sys.platform != "darwin"}
     with Action(turn) as action:
-        await action.watch_other_frames(target.frame)
-        action.start()
         try:
-            said = await when_ready(
-                turn, target, lambda _: _prepare(turn, target, "fields.choose", wanted, adds)
-            )
+            said = await _take_up(turn, action, target, "choose.choose", wanted, how)
         except DialogOpen:
-            return await action.tell(f"Chose in {target}.")
-        action.armed(target.frame, said["late"])
+            return await action.tell(f"The page opened a dialog as {target} was being set.")
+        await _nudge(turn, action, target, said)
         action.own_nodes = {target.binding.node}
-        await action.settle("fields.readBack")
-        holds = str(action.outcomes.get(target.frame, {}).get("holds", said["expected"]))
-        if holds != said["expected"]:
-            did = f"Chose {quote(said['expected'])} in {target}, but the page set it to {quote(holds)}."
+        await action.settle("choose.readBack")
+        outcome, expected = action.outcomes.get(target.frame), said["expected"]
+        if stopped := (action.verdict or {}).get("stopped"):
+            did = f"Nothing was selected in {target}: {_STOPS.get(stopped, 'time ran out')}."
             raise ActionFailed(await action.tell(did, quiet=True))
-        return await action.tell(f"Selected {quote(holds) if holds else 'nothing'} in {target}.", quiet=True)
+        if outcome and not outcome["isChosen"]:
+            did = f"Chose {quote(expected)} in {target}, but the page set it to {quote(outcome['holds'])}."
+            raise ActionFailed(await action.tell(did, quiet=True))
+        return await action.tell(
+            f"Selected {quote(expected) if expected else 'nothing'} in {target}.", quiet=True
+        )
 
 
 async def _prepare(turn: Turn, target: Target, function: str, *args: object) -> Json:
@@ -171,7 +218,7 @@ def _explain(turn: Turn, target: Target, function: str, refusal: PageRefusal) ->
     match refusal.kind:
         case "secret":
             turn.policy.check_typing(secret=True)
-        case "unfit" if function == "fields.choose":
+        case "unfit" if function == "choose.choose":
             return Unreachable(f"{who} is not a <select>. Click it, then click the option that appears.")
         case "unfit":
             instead = (
@@ -192,6 +239,11 @@ def _explain(turn: Turn, target: Target, function: str, refusal: PageRefusal) ->
             return BadArguments(f"{who} takes exactly one option.")
         case "option disabled":
             return Unreachable(f"The option {quote(details['word'])} is disabled. Nothing was done.")
+        case "twin options":
+            values = ", ".join(map(quote, details["values"]))
+            return BadArguments(
+                f"{who} has several options {quote(details['word'])}. Give a value: {values}."
+            )
         case "no option":
             more = details["total"] - len(details["choices"])
             choices = ", ".join(map(quote, details["choices"])) + (f" and {more} more" if more else "")

@@ -7,8 +7,9 @@ from hailhost.chrome.link import Json
 from hailhost.errors import ActionFailed, DialogOpen, DocumentGone, Unreachable
 from hailhost.tab.entries import Control
 from hailhost.tab.frames import Frame
-from hailhost.tab.input import Event, await_earlier_input, send_input
+from hailhost.tab.input import Event, send_input
 from hailhost.tab.keys import Chord, chord_for
+from hailhost.tab.pointer import popup_advice, prepare_input
 from hailhost.tab.report import Action
 from hailhost.tab.turn import Turn
 
@@ -56,7 +57,7 @@ async def focused(turn: Turn) -> tuple[Frame, Control | None]:
 
 async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
     """Each stroke is armed anew, as it may move the focus, even into another frame."""
-    await await_earlier_input(turn)
+    await prepare_input(turn)
     with Action(turn) as action:
         armed: set[Frame] = set()
         first: Control | None = None
@@ -92,19 +93,19 @@ async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
             sent += 1
             if not await send_input(turn, events_of(stroke)):
                 break
-        await action.settle()
-        if (action.verdict or {}).get("stopped"):
-            raise ActionFailed(
-                await action.tell("The last key was held back: the focus moved to a secret field.")
-            )
+        await action.settle("fields.afterKeys")
+        if stopped := (action.verdict or {}).get("stopped"):
+            why = "the focus moved to a secret field" if stopped == "secret" else "time ran out"
+            raise ActionFailed(await action.tell(f"The last key was held back: {why}."))
         did += f" in {first.title()}." if first else "."
         if sent < len(strokes):
             did = (
                 f"Stopped after {sent} of {len(strokes)} key presses: the page navigated or opened a dialog."
             )
             raise ActionFailed(await action.tell(did))
-        moved = await _focus_news(turn, action, first)
-        return await action.tell(did + moved, quiet=bool(moved))
+        popup = next((said["popup"] for said in action.outcomes.values() if "popup" in said), "")
+        more = popup_advice(popup) + await _focus_news(turn, action, first)
+        return await action.tell(did + more, quiet=bool(more))
 
 
 def _only_moves_on(stroke: Stroke) -> bool:

@@ -122,6 +122,11 @@ class Chord:
         """The `key` of each keydown that the page will see."""
         return [*(_MODIFIER_KEYS[name].key for name in self.modifiers), self.key.key]
 
+    @property
+    def is_character(self) -> bool:
+        """Whether it types something visible."""
+        return bool(self.key.text.strip()) and set(self.modifiers) <= {"shift"}
+
     def mac_command(self) -> str | None:
         """ctrl stands in for what a Mac uses: cmd with a letter, alt with a word."""
         stand_in = "meta" if len(self.key.key) == 1 else "alt"

@@ -37,8 +37,8 @@ async def take_picture(
     box = [page["x"], page["y"], page["width"], page["height"]]
     if corners:
         xs, ys = [corner["x"] for corner in corners], [corner["y"] for corner in corners]
-        left, top = max(0, min(xs) + page["x"]), max(0, min(ys) + page["y"])
-        box = [left, top, max(xs) + page["x"] - left, max(ys) + page["y"] - top]
+        left, top = max(0, min(xs) + page["scrollX"]), max(0, min(ys) + page["scrollY"])
+        box = [left, top, max(xs) + page["scrollX"] - left, max(ys) + page["scrollY"] - top]
         if min(box[2:]) < 1:
             raise Unreachable(f"{target} has no size to take a picture of.")
     elif full_page:

@@ -2,11 +2,13 @@
 
 import itertools
 from collections.abc import Callable, Sequence
+from typing import Literal
 
-from attrs import frozen
+from attrs import define, frozen
 
 from hailhost.chrome.link import Json
-from hailhost.errors import ActionFailed, RefusedByPolicy, Unreachable
+from hailhost.errors import ActionFailed, RefusedByPolicy, StaleRef, Unreachable
+from hailhost.tab.choosers import Choosers
 from hailhost.tab.coordinates import Point
 from hailhost.tab.entries import Control
 from hailhost.tab.frames import Frame
@@ -15,9 +17,29 @@ from hailhost.tab.report import Action
 from hailhost.tab.targets import Target, describe_cover, when_ready
 from hailhost.tab.turn import PageRefusal, Turn
 
+Path = list[tuple[Frame, Point]]
+"""From the main frame down to the one that shows a point, each with the point in its own terms."""
+
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
-# A pen's twist, which a mouse never has, marks an event as ours.
+# A pen's twist, which a mouse never has, marks an event as ours, and its tilt a release that is not for the page.
 _tags = itertools.cycle(range(1, 360))
+_ABANDONS, _OPENS_LINK = 1, 2
+_DOWNLOAD_SECONDS = 1
+_CHECK = "Check the page before trying again."
+_POPUP_ADVICE = {
+    "select": " Its list is Chrome's own and stays shut: use select_option.",
+    "input": " Its picker is Chrome's own and stays shut: use type.",
+}
+
+
+@define
+class Gesture:
+    kind: Literal["hover", "click", "drag"]
+    is_plain: bool = False
+    """One left click with no key held."""
+    resumes: bool = False
+    """The page saw a press and then moved the element, so it is to see only the release of the next."""
+    outer_refusals: int = 0
 
 
 @frozen
@@ -25,15 +47,32 @@ class Aim:
     point: Point
     """In the main frame."""
     frame: Frame
+    inner_point: Point
     tag: int
     what: str
+    opens_tab: bool = False
+    downloads: bool = False
 
-    def mouse(self, kind: str, **more: object) -> Event:
-        return "dispatchMouseEvent", {"type": kind, "twist": self.tag, **self.point.for_page(), **more}
+    def mouse(self, kind: str, at: Point | None = None, **more: object) -> Event:
+        return "dispatchMouseEvent", {
+            "type": kind,
+            "twist": self.tag,
+            **(at or self.point).for_page(),
+            **more,
+        }
+
+    def abandon(self, at: Point | None = None) -> Event:
+        """Lets go of the left button, unheard by the page."""
+        return self.mouse("mouseReleased", at, button="left", tiltX=_ABANDONS)
 
 
-async def frames_at(turn: Turn, point: Point) -> list[tuple[Frame, Point]]:
-    """From the main frame down to the one that shows the point, each with the point in its own terms."""
+async def prepare_input(turn: Turn) -> None:
+    """Every action that sends input starts with this."""
+    await await_earlier_input(turn)
+    turn.tab.part(Choosers).intercept()
+
+
+async def frames_at(turn: Turn, point: Point) -> Path:
     path = [(turn.main, point)]
     while turn.tab.frames.children(path[-1][0]):
         frame, local = path[-1]
@@ -47,111 +86,172 @@ async def frames_at(turn: Turn, point: Point) -> list[tuple[Frame, Point]]:
             raise RefusedByPolicy(
                 "Refused by policy: the frame at that point shows a site that the settings deny."
             )
-        path.append((child, Point(found["x"], found["y"])))
+        path.append((child, Point.from_page(found)))
     return path
 
 
-async def aim(turn: Turn, action: Action, where: Target | Point, *, presses: bool, attempt: int = 0) -> Aim:
-    """Finds the point and arms the guard in each frame that the input passes. Raises PageRefusal."""
-    gesture = {"tag": next(_tags), "presses": presses, "attempt": attempt}
-    if isinstance(where, Target):
-        frame = where.frame
-        await action.watch_other_frames(*frame.lineage())
-        said = await where.run(turn, "pointer.aim", gesture)
-        what = Control.from_page(frame, where.binding.epoch, said["control"]).title()
-    else:
-        frame, local = (await frames_at(turn, where))[-1]
-        await action.watch_other_frames(*frame.lineage())
-        epoch = frame.epoch
-        said = await turn.run(frame, "pointer.aimAt", local.for_page(), gesture)
-        is_control = "control" in said
-        what = (
-            Control.from_page(frame, epoch, said["control"]).line(turn)
-            if is_control
-            else describe_cover(turn, frame, epoch, said["cover"])
-        )
-    action.armed(frame, said["late"])
-    scrolled = said.get("scrolled", False)
+async def frames_above(turn: Turn, frame: Frame, point: Point, *, scrolled: bool = False) -> Path:
+    """Raises PageRefusal if an outer frame covers or hides the point."""
+    path = [(frame, point)]
     for inner in frame.lineage():
         if inner.parent:
-            point = {"x": said["x"], "y": said["y"]}
-            said = await turn.run(
-                inner.parent, "pointer.through", await turn.owner_node(inner), point, gesture, scrolled
-            )
-            action.armed(inner.parent, said["late"])
-    return Aim(Point(said["x"], said["y"]), frame, int(gesture["tag"]), what)
+            owner = await turn.owner_node(inner)
+            said = await turn.run(inner.parent, "pointer.outward", owner, path[0][1].for_page(), scrolled)
+            path.insert(0, (inner.parent, Point.from_page(said)))
+    return path
 
 
-async def perform(
-    turn: Turn, where: Target | Point, verb: str, gesture: Callable[[Aim], list[Event]], *, presses: bool
-) -> str:
+async def path_to(turn: Turn, where: Target | Point, function: str = "pointer.spot") -> Path:
+    """Brings a target into view and waits for it to be uncovered, but arms nothing."""
+    if isinstance(where, Point):
+        return await when_ready(turn, None, lambda _: frames_at(turn, where))
 
-    await await_earlier_input(turn)
-    outer_refusals = 0
+    async def attempt(count: int) -> Path:
+        said = await where.run(turn, function, count if where.frame.parent else 0)
+        return await frames_above(turn, where.frame, Point.from_page(said), scrolled=said["scrolled"])
 
-    async def attempt(_: int) -> str:
-        nonlocal outer_refusals
-        with Action(turn) as action:
+    return await when_ready(turn, where, attempt)
+
+
+def name_hit(turn: Turn, frame: Frame, epoch: int, said: Json) -> str:
+    """`said` is what `describeHit` in pointer.js gives."""
+    if "control" in said:
+        return Control.from_page(frame, epoch, said["control"]).line(turn, options=False)
+    return describe_cover(turn, frame, epoch, said["cover"])
+
+
+async def aim(turn: Turn, action: Action, where: Target | Point, gesture: Gesture) -> Aim:
+    """Finds the point and arms the guard in each frame that the input passes. Raises PageRefusal."""
+    tag = next(_tags)
+    plan = {
+        "tag": tag,
+        "kind": gesture.kind,
+        "attempt": gesture.outer_refusals,
+        "isPlain": gesture.is_plain,
+        "resumes": gesture.resumes,
+    }
+    frame, local = (where.frame, None) if isinstance(where, Target) else (await frames_at(turn, where))[-1]
+    if not gesture.resumes:
+        await action.watch_other_frames(*frame.lineage())
+    epoch = frame.epoch
+    if isinstance(where, Target):
+        found = await where.run(turn, "pointer.aim", plan)
+        what = Control.from_page(frame, epoch, found["control"]).title()
+    else:
+        found = await turn.run(frame, "pointer.aimAt", local and local.for_page(), plan)
+        what = name_hit(turn, frame, epoch, found)
+    action.armed(frame, found["late"])
+    point, scrolled = Point.from_page(found), found.get("scrolled", False)
+    for inner in frame.lineage():
+        if inner.parent:
+            owner = await turn.owner_node(inner)
             try:
-                aimed = await aim(turn, action, where, presses=presses, attempt=outer_refusals)
+                said = await turn.run(
+                    inner.parent, "pointer.through", owner, point.for_page(), scrolled, plan
+                )
             except PageRefusal as refusal:
-                outer_refusals += refusal.details.get("outer", False)
+                gesture.outer_refusals += refusal.details.get("outer", False)
                 raise
-            action.start()
-            turn.caveat = "The input had been sent; a part of it may have reached the page, and no more will."
-            if await send_input(turn, gesture(aimed)):
-                await action.settle()
-            problem = _judge(turn, aimed, action.verdict, presses)
-            if problem:
-                raise ActionFailed(await action.tell(f"{aimed.what}: {problem}"))
-            return await action.tell(f"{verb} {aimed.what}.")
-
-    return await when_ready(turn, where if isinstance(where, Target) else None, attempt)
+            action.armed(inner.parent, said["late"])
+            point = Point.from_page(said)
+    aimed = Aim(point, frame, Point.from_page(found), tag, what, found["opensTab"], found["downloads"])
+    if frame.session or (scrolled and len(turn.tab.sessions) > 1):
+        await _check_route(turn, action, aimed)
+    return aimed
 
 
-def _judge(turn: Turn, aimed: Aim, verdict: Json | None, presses: bool) -> str | None:
-    """Raises PageRefusal where nothing landed, so that trying again repeats nothing."""
-    if verdict is None:
-        return None
-    stopped, landed = verdict["stopped"], verdict["landed"]
-    if stopped and "pointerdown" not in landed:
-        turn.caveat = ""
-        raise PageRefusal({"kind": stopped}, aimed.frame, aimed.frame.epoch)
-    if stopped:
-        why = {"moved": "it moved", "changed": "it changed", "missed": "it moved or was covered"}.get(
-            stopped, "time ran out"
-        )
-        done = (
-            f"only {landed['click']} of the clicks landed"
-            if "click" in landed
-            else "it was pressed but not clicked"
-        )
-        return f"{done}, because {why} meanwhile. Check the page before trying again."
-    if presses and "pointerdown" not in landed:
-        return (
-            "the click was sent, but the element was not seen to get it. Check the page before trying again."
-        )
-    return None
+async def _check_route(turn: Turn, action: Action, aimed: Aim) -> None:
+    """Chrome sends input to the process whose frame it last drew at the point, where no guard may wait."""
+    action.start()
+    await send_input(turn, [aimed.mouse("mouseMoved")])
+    if not (await turn.run(aimed.frame, "gesture.progress"))["arrived"]:
+        raise PageRefusal({"kind": "missed"}, aimed.frame, aimed.frame.epoch)
+
+
+async def _perform(
+    turn: Turn, where: Target | Point, gesture: Gesture, verb: str, events: Callable[[Aim], list[Event]]
+) -> str:
+    await prepare_input(turn)
+    target = where if isinstance(where, Target) else None
+
+    async def attempt(action: Action) -> Aim:
+        aimed = await aim(turn, action, where, gesture)
+        action.start()
+        if aimed.downloads and gesture.kind == "click":
+            turn.tab.loading.expect("download", "a download", _DOWNLOAD_SECONDS)
+        turn.caveat = "The input had been sent; a part of it may have reached the page, and no more will."
+        action.outcomes.clear()
+        if await send_input(turn, events(aimed)):
+            await action.settle("pointer.finish")
+        stopped = (action.verdict or {}).get("stopped")
+        if stopped and not action.outcomes[aimed.frame]["presses"]:
+            # Nothing landed, so trying again repeats nothing.
+            turn.caveat = turn.caveat if gesture.resumes else ""
+            raise PageRefusal({"kind": stopped}, aimed.frame, aimed.frame.epoch)
+        return aimed
+
+    with Action(turn) as action:
+        aimed = await when_ready(turn, target, lambda _: attempt(action))
+        if target and gesture.is_plain and (action.verdict or {}).get("stopped") == "moved":
+            gesture.resumes = True
+            try:
+                aimed = await when_ready(turn, target, lambda _: attempt(action))
+            except (Unreachable, StaleRef):
+                did = f"{aimed.what} was pressed but not clicked: it moved away meanwhile. {_CHECK}"
+                raise ActionFailed(await action.tell(did)) from None
+        did, is_done = _judge(action, aimed, gesture, verb)
+        report = await action.tell(did, quiet=did.endswith(tuple(_POPUP_ADVICE.values())))
+        if not is_done:
+            raise ActionFailed(report)
+        return report
+
+
+def _judge(action: Action, aimed: Aim, gesture: Gesture, verb: str) -> tuple[str, bool]:
+    """What to say, and whether it is what was asked."""
+    verdict = action.verdict
+    if verdict is None or gesture.kind == "hover":
+        return f"{verb} {aimed.what}.", True
+    seen = action.outcomes[aimed.frame]
+    if stopped := verdict["stopped"]:
+        why = {"moved": "it moved", "changed": "it changed", "missed": "it moved or was covered"}
+        clicks = verdict["landed"].get("click")
+        done = f"got only {clicks} of the clicks" if clicks else "was pressed but not clicked"
+        return f"{aimed.what} {done}: {why.get(stopped, 'time ran out')} meanwhile. {_CHECK}", False
+    if not seen["presses"]:
+        return f"A click was sent, but {aimed.what} was not seen to get it. {_CHECK}", False
+    if seen["lost"] == "covered":
+        return f"{aimed.what} was pressed but not clicked: it was covered meanwhile. {_CHECK}", False
+    if seen["lost"]:
+        return f"Pressed {aimed.what}, which the page took away before the release.", True
+    return f"{verb} {aimed.what}.{popup_advice(seen['popup'])}", True
+
+
+def popup_advice(tag: str) -> str:
+    """For a field whose native picker was kept shut."""
+    return _POPUP_ADVICE.get(tag, "")
 
 
 async def click(
     turn: Turn, where: Target | Point, button: str = "left", count: int = 1, modifiers: Sequence[str] = ()
 ) -> str:
     held = sum(MODIFIER_BITS[name] for name in set(modifiers))
+    is_plain = (button, count, held) == ("left", 1, 0)
 
-    def gesture(aimed: Aim) -> list[Event]:
-        events = [aimed.mouse("mouseMoved", modifiers=held)]
+    def events(aimed: Aim) -> list[Event]:
+        sent = [aimed.mouse("mouseMoved", modifiers=held)]
         for number in range(1, count + 1):
             press = {"button": button, "clickCount": number, "modifiers": held}
-            events.append(aimed.mouse("mousePressed", buttons=_BUTTON_BITS[button], force=0.5, **press))
-            events.append(aimed.mouse("mouseReleased", **press))
-        return events
+            sent.append(aimed.mouse("mousePressed", None, buttons=_BUTTON_BITS[button], force=0.5, **press))
+            sent.append(aimed.mouse("mouseReleased", None, **press))
+        if is_plain and aimed.opens_tab:
+            sent.append(aimed.mouse("mouseReleased", button="middle", tiltX=_OPENS_LINK))
+        return sent
 
     manner = {1: "", 2: "double-", 3: "triple-"}[count] + ("" if button == "left" else f"{button}-")
-    return await perform(turn, where, f"{manner}clicked".capitalize(), gesture, presses=True)
+    return await _perform(turn, where, Gesture("click", is_plain), f"{manner}clicked".capitalize(), events)
 
 
 async def hover(turn: Turn, where: Target | Point) -> str:
-    return await perform(
-        turn, where, "Hovered over", lambda aimed: [aimed.mouse("mouseMoved")], presses=False
+    return await _perform(
+        turn, where, Gesture("hover"), "Hovered over", lambda aimed: [aimed.mouse("mouseMoved")]
     )

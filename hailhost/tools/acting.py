@@ -1,5 +1,7 @@
 """Pointer, keyboard, dialogs and scripts."""
 
+from attrs import evolve
+
 from hailhost.catalog.acting import (
     Click,
     HandleDialog,
@@ -11,8 +13,10 @@ from hailhost.catalog.acting import (
     SelectOption,
     Type,
 )
+from hailhost.catalog.gestures import Drag, Resize, UploadFile
 from hailhost.errors import ActionFailed, BadArguments
-from hailhost.tab import fields, keyboard, pointer, scrolling
+from hailhost.tab import drag, fields, keyboard, pointer, scrolling, upload, viewport
+from hailhost.tab.choosers import Choosers
 from hailhost.tab.coordinates import Point, to_css
 from hailhost.tab.keys import parse_chords
 from hailhost.tab.report import Action
@@ -26,23 +30,49 @@ _TICK = 120
 _MOST_PRESSES = 2000
 
 
-def _place(turn: Turn, args: PointerTool, *, any_name: bool = False) -> Target | Point:
-    if args.ref is not None and args.x is None and args.y is None:
-        return Target.of(turn, args.ref, any_name=any_name)
-    if args.ref is None and args.x is not None and args.y is not None:
-        return to_css(turn, args.x, args.y)
-    raise BadArguments(f"{args.name} takes either ref, or both x and y.")
+def _either(turn: Turn, ref: int | None, x: float | None, y: float | None, usage: str) -> Target | Point:
+    if ref is not None and x is None and y is None:
+        return Target.of(turn, ref)
+    if ref is None and x is not None and y is not None:
+        return to_css(turn, x, y)
+    raise BadArguments(usage)
+
+
+def _place(turn: Turn, args: PointerTool) -> Target | Point:
+    return _either(turn, args.ref, args.x, args.y, f"{args.name} takes either ref, or both x and y.")
 
 
 @page_tool(Click, "acts")
 async def click(turn: Turn, args: Click) -> str:
-    where = _place(turn, args, any_name=args.allow_changed)
+    where = _place(turn, args)
+    if isinstance(where, Target):
+        where = evolve(where, any_name=args.allow_changed)
     return await pointer.click(turn, where, args.button, args.click_count, args.modifiers)
 
 
 @page_tool(Hover, "acts")
 async def hover(turn: Turn, args: Hover) -> str:
     return await pointer.hover(turn, _place(turn, args))
+
+
+@page_tool(Drag, "acts")
+async def drag_and_drop(turn: Turn, args: Drag) -> str:
+    start = _either(turn, args.from_ref, args.x, args.y, "drag starts at either from, or both x and y.")
+    end = _either(turn, args.to_ref, args.to_x, args.to_y, "drag ends at either to, or both toX and toY.")
+    return await drag.drag(turn, start, end)
+
+
+@page_tool(UploadFile, "acts")
+async def upload_file(turn: Turn, args: UploadFile) -> str:
+    return await upload.upload(turn, Target.of(turn, args.ref), args.paths)
+
+
+@page_tool(Resize, "acts")
+async def resize(turn: Turn, args: Resize) -> str:
+    if (args.width is None) != (args.height is None):
+        raise BadArguments("resize takes both width and height, or neither to reset.")
+    size = (args.width, args.height) if args.width and args.height else None
+    return await viewport.resize(turn, size, mobile=args.mobile)
 
 
 @page_tool(Type, "acts")
@@ -57,7 +87,7 @@ async def press_key(turn: Turn, args: PressKey) -> str:
     if len(chords) * args.repeat > _MOST_PRESSES:
         raise BadArguments(f"press_key takes at most {_MOST_PRESSES:,} presses. For text, use type.")
     # Single characters may spell a password, so they are not said back.
-    is_named = len(chords) <= 5 and all(len(word) > 1 for word in args.keys.split())
+    is_named = len(chords) <= 5 and not any(chord.is_character for chord in chords)
     pressed = " ".join(args.keys.split()) if is_named and args.keys.strip() else count(len(chords), "key")
     did = f"Pressed {pressed}" + (f" {args.repeat} times" if args.repeat > 1 else "")
     return await keyboard.press(turn, chords * args.repeat, did)
@@ -98,6 +128,7 @@ async def handle_dialog(turn: Turn, args: HandleDialog) -> str:
             if frame.id in tab.frames.worlds and "changes" in tab.frames.worlds[frame.id].modules:
                 action.armed(frame, None)
         action.start()
+        tab.part(Choosers).intercept()
         if dialog.kind == "beforeunload" and args.accept:
             tab.loading.expect(turn.main.id, "the next page", 1)
         await tab.dialogs.answer(args.accept, args.text).wait()
@@ -106,4 +137,5 @@ async def handle_dialog(turn: Turn, args: HandleDialog) -> str:
 
 @page_tool(Javascript, "acts")
 async def javascript(turn: Turn, args: Javascript) -> str:
+    turn.tab.part(Choosers).intercept()
     return await run_script(turn, args.code)

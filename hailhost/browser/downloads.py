@@ -1,0 +1,95 @@
+"""Tells a tab's holder of its downloads. Chrome names no tab for one, so they are matched by address."""
+
+from collections import deque
+
+import anyio
+from attrs import define
+
+from hailhost.browser.registry import Browser
+from hailhost.chrome.link import Json
+from hailhost.tab.tab import Tab
+from hailhost.text import defang, quote, show_url
+
+_MATCH_SECONDS = 60
+_MOST_WAITING = 100
+_URL_CHARS = 500
+"""Chrome cuts long `data:` addresses in one of the two events."""
+
+
+@define
+class _Lead:
+    """Word from a tab that it asked for an address."""
+
+    tab: Tab
+    url: str
+    until: float
+
+
+@define
+class _Download:
+    urls: set[str]
+    until: float
+    tab: Tab | None = None
+    path: str = ""
+    ending: str = ""
+
+
+class Downloads:
+    def __init__(self, browser: Browser) -> None:
+        self._leads: deque[_Lead] = deque(maxlen=_MOST_WAITING)
+        self._downloads: dict[int, _Download] = {}
+        browser.link.on("downloads.onCreated", self._created)
+        browser.link.on("downloads.onChanged", self._changed)
+        browser.on_tab.append(self._listen)
+
+    def expect(self, tab: Tab, url: str) -> None:
+        """A download from this address, should one come soon, is this tab's."""
+        self._leads.append(_Lead(tab, url[:_URL_CHARS], anyio.current_time() + _MATCH_SECONDS))
+        self._match()
+
+    def _listen(self, tab: Tab) -> None:
+        def begins(params: Json, _: object) -> None:
+            tab.loading.expect("download", f"the download {quote(params['suggestedFilename'], 80)}", 1)
+            self.expect(tab, params["url"])
+
+        tab.debugger.on("Page.downloadWillBegin", begins)
+
+    def _created(self, item: Json) -> None:
+        now = anyio.current_time()
+        for download_id, download in list(self._downloads.items()):
+            if download.tab is None and download.until < now:
+                del self._downloads[download_id]
+        urls = {item[key][:_URL_CHARS] for key in ("url", "finalUrl")}
+        self._downloads[item["id"]] = _Download(urls, now + 5, path=item["filename"])
+        self._match()
+
+    def _match(self) -> None:
+        now = anyio.current_time()
+        for download_id, download in list(self._downloads.items()):
+            leads = [lead for lead in self._leads if lead.url in download.urls and lead.until > now]
+            if leads and download.tab is None and download.until > now:
+                download.tab = leads[-1].tab
+                self._leads.remove(leads[-1])
+                what = f"the download of {show_url(leads[-1].url, 100)}"
+                download.tab.loading.expect(f"download {download_id}", what)
+                download.tab.loading.finish("download")
+                self._tell_if_over(download_id)
+
+    def _changed(self, change: Json) -> None:
+        if download := self._downloads.get(change["id"]):
+            now = {key: value.get("current") for key, value in change.items() if key != "id"}
+            download.path = now.get("filename") or download.path
+            if now.get("state") == "complete":
+                download.ending = f"Downloaded to {defang(download.path)}"
+            elif now.get("state") == "interrupted":
+                download.ending = f"A download failed: {now.get('error') or 'it was interrupted'}."
+            elif download.tab and now.get("danger", "safe") not in ("safe", "accepted"):
+                download.tab.tell("Chrome holds a download back as dangerous, until the person keeps it.")
+            self._tell_if_over(change["id"])
+
+    def _tell_if_over(self, download_id: int) -> None:
+        download = self._downloads[download_id]
+        if download.tab and download.ending:
+            del self._downloads[download_id]
+            download.tab.tell(download.ending)
+            download.tab.loading.finish(f"download {download_id}")

@@ -1,0 +1,148 @@
+/** The page's side of a drag: whether Chrome took it over, where it ends, and calling it off. */
+
+import { begin, report } from "./changes.js";
+import { closest, contains, elementAt, parentOf } from "./dom.js";
+import { abandons, progress } from "./gesture.js";
+import { arm } from "./guard.js";
+import { describeHit, elementOnScreen } from "./pointer.js";
+import { Lease, nextFrame, onDispose } from "./runtime.js";
+import { fromScreen } from "./spaces.js";
+import { isStill, resolve } from "./target.js";
+
+/** @typedef {import("./hit.js").Point} Point */
+/** @typedef {import("./target.js").Target} Target */
+
+let listening = new AbortController();
+/** @type {Record<string, Event | undefined>} The latest of each type. */
+let heard = {};
+/** @type {{element: Element, at: string} | null} */
+let carried = null;
+/** Why the drop must not land; "" if it may. */
+let dropObjection = () => "";
+let stopped = "";
+onDispose(() => listening.abort());
+
+/** @param {Element} element Its place in the page, however that is scrolled. */
+function placeInPage(element) {
+  const { left, top } = element.getBoundingClientRect();
+  let [x, y] = [left, top];
+  for (let above = parentOf(element); above; above = parentOf(above)) {
+    x += above.scrollLeft;
+    y += above.scrollTop;
+  }
+  return `${Math.round(x)} ${Math.round(y)}`;
+}
+
+/**
+ * Called in each frame that the drag starts or ends in, before the press.
+ * @param {Point | null} start Given in the frame that it starts in.
+ * @param {boolean} reports Whether the report has yet to begin in this frame.
+ */
+export function watch(start, reports) {
+  const lease = new Lease();
+  listening.abort();
+  [listening, heard, stopped, dropObjection] = [new AbortController(), {}, "", () => ""];
+  const element = start && elementOnScreen(start);
+  carried = element && { element, at: placeInPage(element) };
+  /** @param {Event} event */
+  const hear = (event) => {
+    if (!event.isTrusted) return;
+    if (event.type === "drop") {
+      listening.abort();
+      stopped = lease.holds() ? dropObjection() : "late";
+      if (stopped) event.stopImmediatePropagation();
+      if (stopped) return event.preventDefault();
+    }
+    heard[event.type] = event;
+  };
+  for (const type of ["pointerdown", "dragstart", "dragover", "drop"])
+    addEventListener(type, hear, { capture: true, signal: listening.signal });
+  return reports ? begin() : null;
+}
+
+/** After the press and the first moves. */
+export function begun() {
+  return { isPressed: !!progress().presses, isNative: heard.dragstart?.defaultPrevented === false };
+}
+
+/**
+ * In a sortable list the target makes way for what is dragged onto it.
+ * @param {Element} element
+ * @param {Element[]} stack
+ */
+function hasMadeWay(element, stack) {
+  const isAlike = (/** @type {Element} */ other) =>
+    other.localName === element.localName && other.classList[0] === element.classList[0];
+  const item = carried && closest(carried.element, isAlike);
+  const under = stack.find((other) => other.parentElement === element.parentElement && other !== item);
+  if (!item || !element.parentElement || !stack.includes(element.parentElement)) return false;
+  // What stands in its place now is the dragged item, or an empty placeholder for that.
+  return !under?.textContent?.trim() || under.textContent === item.textContent;
+}
+
+/**
+ * With the pointer at its end: whether the target is there, and takes what Chrome is carrying.
+ * @param {Target | null} target
+ * @param {Point} point
+ * @param {number} tag
+ */
+export async function hover(target, point, tag) {
+  const lease = new Lease();
+  await nextFrame();
+  await nextFrame();
+  const element = target && resolve({ ...target, anyName: true });
+  const { x, y } = fromScreen(point);
+  const isThere = () => {
+    if (!element) return true;
+    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const stack = root.elementsFromPoint(x, y);
+    return stack.some((under) => contains(element, under)) || hasMadeWay(element, stack);
+  };
+  dropObjection = () => {
+    if (target && element && !isStill(element, { ...target, anyName: true })) return "changed";
+    return isThere() ? "" : "moved";
+  };
+  /** @param {Event} event */
+  const objection = (event) => {
+    if (abandons(event)) return "abandoned";
+    if (event.type === "click") {
+      event.stopImmediatePropagation();
+      event.preventDefault();
+    }
+    return event.type === "pointerup" ? dropObjection() : "";
+  };
+  arm({ lease, tag, objection });
+  const isEditable = elementAt(x, y)?.matches(":read-write");
+  return { isThere: isThere(), accepts: !!(heard.dragover?.defaultPrevented || isEditable) };
+}
+
+/** @param {Point} point */
+export function describeAt(point) {
+  return describeHit(elementOnScreen(point));
+}
+
+/** Tells the page that the press it saw will get no release. */
+export function cancel() {
+  listening.abort();
+  const press = /** @type {PointerEvent | undefined} */ (heard.pointerdown);
+  if (!press || heard.dragstart?.defaultPrevented === false) return;
+  const { pointerId, pointerType, clientX, clientY } = press;
+  const init = { pointerId, pointerType, clientX, clientY, isPrimary: true, bubbles: true, composed: true };
+  const element = carried?.element.isConnected ? carried.element : document;
+  element.dispatchEvent(new PointerEvent("pointercancel", init));
+  heard = {};
+}
+
+/** Whether this document got the drop, or why it was kept from it. */
+export function dropped() {
+  listening.abort();
+  return { stopped, isDropped: !!heard.drop };
+}
+
+/** @param {number} patienceMs The report, with whether what was pressed is elsewhere now. */
+export async function finish(patienceMs) {
+  const outcome = await report(patienceMs);
+  listening.abort();
+  const element = carried?.element;
+  return { ...outcome, hasMoved: !!element?.isConnected && placeInPage(element) !== carried?.at };
+}
