@@ -4,7 +4,7 @@ import { causeOf, touches } from "./activity.js";
 import { labelRows } from "./describe.js";
 import { closest, contains, shorten } from "./dom.js";
 import { controlsIn, outline, textOf } from "./outline.js";
-import { looksLikeClock } from "./rows.js";
+import { mayTick } from "./volatile.js";
 
 /** @typedef {import("./outline.js").Item & {text?: string}} Item */
 /** @typedef {{items: Item[], skipped: Set<Element>}} Look `skipped` are the parts that it says nothing about. */
@@ -119,7 +119,7 @@ function textChanges(former, fresh, causes) {
   const wentShapes = new Set(went.map(shape));
   // A slow clock may not have ticked often enough to be known as background.
   const isClock = (/** @type {Item} */ item) =>
-    looksLikeClock(item.text ?? "") && wentShapes.has(shape(item)) && !causes.isDirect(item);
+    mayTick(item.text ?? "") && wentShapes.has(shape(item)) && !causes.isDirect(item);
   const ticks = new Set(came.filter((item) => !causes.isOurs(item) || isClock(item)));
   const tickShapes = new Set([...ticks].map(shape));
   const rewritten = new Set(came.map((item) => item.element));
@@ -143,7 +143,7 @@ function controlChanges(former, fresh, everything, causes) {
     const was = before.get(item.element);
     const { name, value, states } = item.control;
     const isSame = was?.name === name && was.value === value && `${was.states}` === `${states}`;
-    const isTick = was && was.name !== name && looksLikeClock(name) && !causes.isDirect(item);
+    const isTick = was && was.name !== name && mayTick(name) && !causes.isDirect(item);
     return !isSame && !isTick && causes.isOurs(item);
   });
   const wanted = new Set(changed.sort((a, b) => Number(b.onScreen) - Number(a.onScreen)).slice(0, MOST_TOLD));

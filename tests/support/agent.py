@@ -32,10 +32,11 @@ def tab_in(text):
 
 
 class Agent:
-    def __init__(self, home, *flags, **client_options):
+    def __init__(self, home, *flags, server=None, **client_options):
+        """`server` is another MCP server to talk to, in place of the front."""
         command = ["-m", "hailhost.front", *flags]
         environment = os.environ | {"HAILHOST_HOME": str(home.root)}
-        self._server = StdioServerParameters(command=sys.executable, args=command, env=environment)
+        self._server = server or StdioServerParameters(command=sys.executable, args=command, env=environment)
         self._client_options = client_options
 
     def __enter__(self):

@@ -31,28 +31,26 @@ class DevToolsError(Exception):
     pass
 
 
-class Chrome:
-    def __init__(self, folder: Path, *, home=None, display=None, flags=(), extensions=()):
-        """Headless unless given a display. `*.test` names lead to loopback, each a site of its own."""
-        self.home = home or Home.at(folder / "home")
+class BareChrome:
+    """Without the product. Headless unless given a display. `*.test` names lead to loopback."""
+
+    def __init__(self, folder: Path, *, display=None, flags=()):
         self.profile = folder / "profile"
-        self._display = display
+        self.downloads = folder / "downloads"
+        self._environment = os.environ | {"DISPLAY": display or ""}
         self._command = [
             str(find_browser(None)),
             *browser_flags(self.profile, headless=display is None),
             "--remote-debugging-pipe",
             "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
-            "--load-extension=" + ",".join(map(str, [bundled("extension"), *extensions])),
             *flags,
             "about:blank",
         ]
         self._ids = itertools.count(1)
         self._pending = {}
-        self.downloads = folder / "downloads"
         self.profile.joinpath("Default").mkdir(parents=True, exist_ok=True)
         preferences = {"download": {"default_directory": str(self.downloads)}}
         self.profile.joinpath("Default", "Preferences").write_text(json.dumps(preferences))
-        register_in_profile(self.home, self.profile, launched=False)
 
     def __enter__(self):
         self.start()
@@ -62,24 +60,17 @@ class Chrome:
         self.stop()
 
     def start(self):
-        others = len(discover(self.home))
-        environment = os.environ | {"HAILHOST_HOME": str(self.home.root), "DISPLAY": self._display or ""}
         with self.profile.joinpath("chrome.log").open("ab") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "-S", "-c", _EXEC, *self._command],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env=environment,
+                env=self._environment,
                 bufsize=0,
             )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
-        try:
-            eventually(lambda: len(discover(self.home)) > others, f"the host (see {self.home.logs})", 60)
-        except BaseException:
-            self.stop()
-            raise
 
     def stop(self):
         if self.process.returncode is not None:
@@ -139,9 +130,6 @@ class Chrome:
 
         return eventually(look, f"a target at {url_start}")[0]
 
-    def target_of(self, tab_id):
-        return self.in_worker(f"(await chrome.debugger.getTargets()).find((t) => t.tabId === {tab_id}).id")
-
     def evaluate(self, target_id, expression):
         with self.session(target_id) as session:
             evaluation = {
@@ -153,6 +141,27 @@ class Chrome:
         if "exceptionDetails" in reply:
             raise DevToolsError(reply["result"].get("description", reply["exceptionDetails"]))
         return reply["result"].get("value")
+
+
+class Chrome(BareChrome):
+    def __init__(self, folder: Path, *, home=None, display=None, flags=(), extensions=()):
+        loading = "--load-extension=" + ",".join(map(str, [bundled("extension"), *extensions]))
+        super().__init__(folder, display=display, flags=[loading, *flags])
+        self.home = home or Home.at(folder / "home")
+        self._environment["HAILHOST_HOME"] = str(self.home.root)
+        register_in_profile(self.home, self.profile, launched=False)
+
+    def start(self):
+        others = len(discover(self.home))
+        super().start()
+        try:
+            eventually(lambda: len(discover(self.home)) > others, f"the host (see {self.home.logs})", 60)
+        except BaseException:
+            self.stop()
+            raise
+
+    def target_of(self, tab_id):
+        return self.in_worker(f"(await chrome.debugger.getTargets()).find((t) => t.tabId === {tab_id}).id")
 
     def in_worker(self, expression):
         """Evaluates in the extension's service worker, where `chrome.*` is at hand."""

@@ -1,5 +1,6 @@
 import json
 import struct
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -28,7 +29,7 @@ cut_lists = st.lists(st.integers(0, 400), max_size=30)
 def frames_of(reader, data, cuts):
     frames = []
     edges = [0, *sorted(cut % (len(data) + 1) for cut in cuts), len(data)]
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         reader.feed(data[start:end])
         frames += iter(reader.next_frame, None)
     return frames

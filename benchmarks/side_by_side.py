@@ -1,0 +1,127 @@
+"""The same work on HailBrowser and its peers, in interleaved rounds, with each outcome checked."""
+
+import argparse
+import json
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks import pages
+from benchmarks.measure import Samples, check, print_table
+from benchmarks.servers import AgentBrowser, DevTools, HailBrowser, Playwright, Server, install_peers
+from tests.support.site import Site
+
+VALUES = {"Name": "Ada Lovelace", "Email": "ada@example.com", "City": "London"}
+PLAN = "Team"
+_REPEATS = 5
+_WARM_UPS = 2
+_QUIET_SECONDS = 0.3
+"""Between turns, so that one browser's leftover work is not billed to the next server."""
+
+Work = Callable[[Server, str, Samples], None]
+
+# The name of a sample, its unit, and the most that ours may be as a share of the best peer's.
+_ROWS = {
+    "Form flow": ("ms", 0.7),
+    "Text returned in the flow": ("B", 1.0),
+    "Read": ("ms", None),
+    "Click": ("ms", 1.0),
+    "Fill": ("ms", 1.0),
+    "First read": ("ms", 0.2),
+    "Its size": ("B", None),
+    "Open and first read": ("ms", None),
+    "Tool list": ("B", None),
+}
+
+
+def form_work(server: Server, url: str, samples: Samples) -> None:
+    with samples.timing("Form flow"):
+        texts = [server.open(url), read := server.read()]
+        texts += [server.fill(server.ref(read, name), value) for name, value in VALUES.items()]
+        texts += [server.select(server.ref(read, "Plan"), PLAN), server.click(server.ref(read, "Submit"))]
+        if "Thanks, Ada" not in texts[-1]:
+            check(
+                not isinstance(server, HailBrowser), f"the click's own report lacks the result: {texts[-1]}"
+            )
+            texts.append(server.read(with_text=True))
+    samples.add("Text returned in the flow", len("".join(texts).encode()))
+    check("Thanks, Ada" in texts[-1], f"{server.name} did not show the result")
+    check(server.outcome(url)["sent"] == [*VALUES.values(), PLAN], f"{server.name} did not submit the form")
+
+    for _ in range(_REPEATS):
+        with samples.timing("Read"):
+            read = server.read()
+    count, name = server.ref(read, "Count"), server.ref(read, "Name")
+    for _ in range(_REPEATS):
+        with samples.timing("Click"):
+            server.click(count)
+    for person in ["Grace Hopper", "Mary Jackson", "Edith Clarke", "Karen Jones", "Joan Clarke"]:
+        with samples.timing("Fill"):
+            server.fill(name, person)
+    outcome = server.outcome(url)
+    check((outcome["clicks"], outcome["values"][0]) == (_REPEATS, "Joan Clarke"), f"{server.name}: {outcome}")
+
+
+def long_page_work(server: Server, url: str, samples: Samples) -> None:
+    with samples.timing("Open and first read"):
+        server.open(url)
+        with samples.timing("First read"):
+            read = server.read(with_text=True)
+    check("Truth Value Testing" in read, f"{server.name} did not read the page")
+    samples.add("Its size", len(read.encode()))
+
+
+def tool_list_work(server: Server, _: str, samples: Samples) -> None:
+    tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in server.agent.tools()]
+    samples.add("Tool list", len(json.dumps(tools, separators=(",", ":")).encode()))
+
+
+def compare(servers: list[Server], title: str, work: Work, url: str, blank: str, rounds: int) -> None:
+    results = {server: Samples() for server in servers}
+    for number in range(-_WARM_UPS, rounds):
+        first = number % len(servers)
+        for server in servers[first:] + servers[:first]:
+            work(server, url, results[server] if number >= 0 else Samples())
+            server.open(blank)
+            time.sleep(_QUIET_SECONDS)
+    rows = []
+    for name, (unit, target) in _ROWS.items():
+        if name in results[servers[0]]:
+            ours, *theirs = [results[server].median(name) for server in servers]
+            share = f"{ours / min(theirs):.2f}×" if theirs else ""
+            figures = [f"{figure:,.0f} {unit}" for figure in (ours, *theirs)]
+            rows.append([name, *figures, share, f"≤ {target}×" if target else ""])
+    print_table([title, *(server.name for server in servers), "Ours ÷ best peer", "Target"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--alone", action="store_true", help="without the peers")
+    parser.add_argument("--only", metavar="WORD", default="", help="only the tables whose title has this")
+    options = parser.parse_args()
+    kinds: list[Callable[[ExitStack, Path], Server]] = [HailBrowser]
+    if not options.alone:
+        kinds += [Playwright, DevTools, AgentBrowser]
+        install_peers()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+        site = stack.enter_context(Site())
+        servers: list[Server] = [kind(stack, folder / str(number)) for number, kind in enumerate(kinds)]
+        blank = site.route("/blank", "<!doctype html><title>Blank</title>")
+        few = max(1, options.rounds // 3)
+        for title, work, page, rounds in [
+            ("Plain form", form_work, pages.plain_form, options.rounds),
+            ("React form", form_work, pages.react_form, options.rounds),
+            ("Animating form", form_work, pages.animating_form, options.rounds),
+            ("stdtypes.html", long_page_work, pages.long_page, few),
+            ("Default tools", tool_list_work, pages.plain_form, 1),
+        ]:
+            if options.only.lower() in title.lower():
+                compare(servers, title, work, page(site), blank, rounds)
+
+
+if __name__ == "__main__":
+    main()
