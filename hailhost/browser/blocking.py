@@ -76,8 +76,6 @@ class Blocker:
         """Follows a change of holds or settings. Under broken settings the rules stay as they are."""
         with suppress(BrokenSettings):
             for tab in self._browser.tabs.values():
-                tab.gate.is_held = self._browser.holder_of(tab.id) is not None
-            for tab in self._browser.tabs.values():
                 tab.gate.follow_settings()
             self._install()
 
@@ -92,7 +90,6 @@ class Blocker:
 
     def _take_on(self, tab: Tab) -> None:
         tab.part(Initiators)
-        tab.gate.is_held = self._browser.holder_of(tab.id) is not None
         tab.gate.before_acting = self._arm
         with suppress(BrokenSettings):
             tab.gate.follow_settings()

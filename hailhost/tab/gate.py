@@ -27,7 +27,6 @@ class Gate:
         self._refusals: list[str] | None = None
         self._page_asked = False
         self._persons_load: str | None = None
-        self.is_held = False
         self.ran_script = False
         """A blank page can open no tab until an agent's script has run in it."""
         self.before_acting: Callable[[Tab], Awaitable[None]] | None = None
@@ -62,7 +61,7 @@ class Gate:
     def follow_settings(self) -> list[Reply]:
         """Returns the main session's replies; one stuck frame must not hold up the page."""
         tab = self._tab
-        wanted = self.is_held and (tab.turn.policy if tab.turn else tab.policy()).restricts
+        wanted = tab.is_held and (tab.turn.policy if tab.turn else tab.policy()).restricts
         if wanted == self._pauses_documents:
             return []
         self._pauses_documents = wanted
@@ -123,7 +122,7 @@ class Gate:
             self._tab.debugger.start("Fetch.continueRequest", request, session)
 
     def _refusal(self, params: Json) -> str | None:
-        if not self.is_held or (self._persons_load and params.get("networkId") == self._persons_load):
+        if not self._tab.is_held or (self._persons_load and params.get("networkId") == self._persons_load):
             return None
         try:
             self._tab.policy().check_url(params["request"]["url"])

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 import anyio
 
 from hailhost.chrome.link import ChromeError
-from hailhost.errors import DialogOpen, DocumentGone, RefusedByPolicy
+from hailhost.errors import ActionFailed, DialogOpen, DocumentGone, RefusedByPolicy
 from hailhost.tab.frames import Frame
 from hailhost.tab.turn import Turn
 
@@ -61,19 +61,26 @@ def _cannot_veil() -> RefusedByPolicy:
 @asynccontextmanager
 async def secret_fields_locked(turn: Turn) -> AsyncIterator[None]:
     """For gestures that can move text without keys. Raises afterwards if text was held back."""
-    locked: list[Frame] = []
-    try:
-        for frame in turn.tab.frames:
-            if turn.permits(frame) and not frame.is_error_page:
-                locked.append(frame)
-                with suppress(DocumentGone, ChromeError):
-                    await turn.run(frame, "limits.lockSecrets")
-        epochs = [frame.epoch for frame in locked]
-        yield
-        for frame, epoch in zip(locked, epochs, strict=True):
+    locked: dict[Frame, int] = {}
+
+    async def check() -> None:
+        for frame, epoch in locked.items():
             with suppress(DocumentGone, DialogOpen, ChromeError):
                 if frame.epoch == epoch:
                     turn.policy.check_typing(secret=await turn.run(frame, "limits.unlockSecrets"))
+
+    try:
+        for frame in turn.tab.frames:
+            if turn.permits(frame) and not frame.is_error_page:
+                locked[frame] = frame.epoch
+                with suppress(DocumentGone, ChromeError):
+                    await turn.run(frame, "limits.lockSecrets")
+        try:
+            yield
+        except ActionFailed:
+            await check()
+            raise
+        await check()
     finally:
         for frame in locked:
             turn.run_unawaited(frame, "limits.unlockSecrets")

@@ -14,6 +14,7 @@ from hailhost.chrome.link import Json
 from hailhost.errors import BadArguments, HailError
 from hailhost.tab import fields, keyboard, navigation, pointer, scrolling
 from hailhost.tab.coordinates import to_css
+from hailhost.tab.drag import drag
 from hailhost.tab.matching import the_one_matching
 from hailhost.tab.page_text import read_text
 from hailhost.tab.targets import Target
@@ -151,6 +152,11 @@ async def type_text(turn: Turn, args: catalog.BrowserType) -> str:
 @page_tool(catalog.BrowserClickPoint, "acts")
 async def click_point(turn: Turn, args: catalog.BrowserClickPoint) -> str:
     return await pointer.click(turn, to_css(turn, args.x, args.y))
+
+
+@page_tool(catalog.BrowserDrag, "acts")
+async def drag_between(turn: Turn, args: catalog.BrowserDrag) -> str:
+    return await drag(turn, to_css(turn, args.from_x, args.from_y), to_css(turn, args.to_x, args.to_y))
 
 
 @page_tool(catalog.BrowserMouseWheel, "acts")

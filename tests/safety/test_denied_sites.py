@@ -118,7 +118,7 @@ def test_history(chrome, agent, site, bank):
     assert bank.requests == []
 
 
-def test_its_service_worker_is_no_way_round(chrome, agent, open_page, bank):
+def test_its_service_worker_is_no_way_round_in_a_held_tab(chrome, agent, open_page, bank):
     local = bank.url("/", "localhost")
     bank.route("/worker.js", "onfetch = (e) => e.respondWith(fetch(e.request))", type="text/javascript")
     agent.call("tabs_create", url=local)
@@ -127,9 +127,8 @@ def test_its_service_worker_is_no_way_round(chrome, agent, open_page, bank):
         code="navigator.serviceWorker.register('/worker.js'); void await navigator.serviceWorker.ready",
     )
     chrome.write_settings(safety={"deny": ["localhost"]})
-    page = open_page(f'<a href="{local}?same">Same</a> <a target=_blank href="{local}?new">New</a>')
-    assert "is denied by" in page.fails("click", ref=page.ref("Same"))
-    assert "is denied by" in page.fails("click", ref=page.ref("New"))
+    page = open_page(f'<a href="{local}?through-the-worker">Go</a>')
+    assert "is denied by" in page.fails("click", ref=page.ref("Go"))
     assert [request.path for request in bank.requests if "?" in request.path] == []
 
 

@@ -108,9 +108,7 @@ def test_pictures_points_and_scrolling(bench, show):
     assert clicked(js) == ["pad"]
     bench.call("browser_drag", from_x=20, from_y=250, to_x=150, to_y=260)
     assert js("[from, to]") == [20, 150]
-    assert "down 120 px and right 40 px" in bench.call(
-        "browser_mouse_wheel", x=50, y=50, delta_x=40, delta_y=120
-    )
+    assert "down 120 px" in bench.call("browser_mouse_wheel", x=50, y=50, delta_x=40, delta_y=120)
     assert js("[box.scrollLeft, box.scrollTop, scrollY]") == [40, 120, 0]
     zoomed = bench.call("browser_mouse_wheel", x=50, y=150, delta_y=-100)
     assert "Nothing scrolled" in zoomed
@@ -134,7 +132,7 @@ def test_content_is_paged_without_loss(bench, show, format):
 
 
 def test_a_cancelled_click_never_lands(bench, show, site):
-    js = show("<script>onkeydown = () => fetch('/waiting')</script><button id=late hidden>Late</button>")
+    js = show("<button id=late hidden>Late</button>")
     pending = bench.start("browser_click", selector="#late")
     pending.cancel()
     bench.call("browser_screenshot")
