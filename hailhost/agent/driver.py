@@ -187,7 +187,7 @@ class Driver:
 
     async def has_closed(self, tab: Tab) -> bool:
         """The debugger is cut off a moment before Chrome says why."""
-        with anyio.move_on_after(0.3):
+        with anyio.move_on_after(1):
             while tab.id in self._browser.tabs:
                 await anyio.sleep(0.01)
         return tab.id not in self._browser.tabs

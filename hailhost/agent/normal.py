@@ -24,7 +24,7 @@ from hailhost.tab.snapshot import take_snapshot
 from hailhost.tab.tab import Tab
 from hailhost.tab.targets import Target
 from hailhost.tab.turn import Turn
-from hailhost.text import quote, shorten
+from hailhost.text import RESULT_LIMIT, quote, shorten
 
 SYSTEM = f"""You reach a goal in a person's browser by calling tools. Act by ref. Each action reports what \
 changed, so read again only when you need more. You may make several calls at once, as for the fields of a form.
@@ -186,7 +186,8 @@ class Normal:
         return fill_in if isinstance(args, Type | SelectOption) else None
 
     def _fenced(self, text: str) -> str:
-        return untrusted(self._job.values.redact(text))
+        text = self._job.values.redact(text)
+        return untrusted(text if len(text) <= RESULT_LIMIT else f"{text[:RESULT_LIMIT]}\n[cut] Ask for less.")
 
 
 def _allows_scripts(tab: Tab) -> bool:

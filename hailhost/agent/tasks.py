@@ -21,7 +21,7 @@ _MOST_NAME_CHARS = 200
 
 _ADVICE = {
     Status.RUNNING: "The task goes on. Call task_status to wait for it, or stop_task.",
-    Status.WAITING: "The tab is left as it is. Once that is seen to, call task_status with resume, and any values by field name.",
+    Status.WAITING: "The tab is left as it is. To go on, call task_status with resume, and any missing values.",
 }
 _NO_TASK = (
     "This client has no task. None outlives a restart of the host, and the side panel's stop only there."

@@ -36,7 +36,7 @@ export function survey(nodes) {
 }
 
 /**
- * The word by which `choose` in fields.js finds this very option. A label will not always do: it may be
+ * The word by which `optionFor` in choose.js finds this very option. A label will not always do: it may be
  * cut, repeated, or another option's value.
  * @param {import("./target.js").Target} target
  * @param {number} index Among the options that a snapshot lists.

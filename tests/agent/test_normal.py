@@ -96,6 +96,18 @@ def test_old_page_reads_are_dropped(run, open_page, model):
     assert model.seen[-1].text.count("Long text. " * 50) <= 4
 
 
+def test_no_result_can_flood_the_prompt(run, open_page, model):
+    open_page("<p>" + "Long text. " * 10_000)
+    run(call("get_page_text", maxChars=1_000_000), DONE)
+    assert 24_000 < len(model.seen[1].latest) < 24_100
+
+
+def test_browser_extract_reads_the_tasks_tab(run, open_page, model):
+    open_page("<p id=price>12 euros")
+    run(call("browser_extract", selector="#price"), DONE)
+    assert "12 euros" in model.seen[1].latest
+
+
 def test_mistakes_go_back_to_the_model_and_later_calls_are_not_run(run, open_page, model):
     page = open_page(COUNTER)
     run(

@@ -59,11 +59,11 @@ def test_the_fronts_death_stops_the_task(chrome, site, model, other_agent):
 
 def test_the_time_limit_ends_a_request(agent, open_page, model, set_models):
     page = open_page(COUNTER)
-    set_models(tasks={"maxMinutes": 0.001})
+    set_models(tasks={"maxMinutes": 0.01})
     model.play(Held(CLICKS["ultrafast"]))
     report = agent.call("run_task", goal="Add", mode="ultrafast")
     assert (status(report), page.clicked()) == ("limit", [])
-    assert "0.001 minutes" in report
+    assert "0.01 minutes" in report
 
 
 def test_a_click_sent_to_a_busy_page_does_not_land_after_a_stop(agent, open_page, model, site):
