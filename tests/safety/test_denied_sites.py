@@ -189,6 +189,19 @@ def test_a_denied_frame_is_not_read_photographed_or_operated(chrome, agent, site
     assert has_red()
 
 
+def test_a_denied_frames_dialogs_and_console_are_not_told(chrome, agent, site, bank):
+    framed = bank.page("", host="bank.test")
+    tab = chrome.open_as_person(site.page(f'<iframe src="{framed}"></iframe>'))
+    chrome.write_settings(safety=DENY)
+    agent.call("tabs_select", tabId=tab)
+    assert "Balance" not in agent.call("read_page")
+    chrome.evaluate(chrome.target_at(framed), "console.error('Balance')")
+    assert "Balance" not in agent.call("browser_extract", tab_id=tab, read="console")
+    chrome.evaluate(chrome.target_at(framed), "void setTimeout(() => confirm('Balance'))")
+    assert "Balance" not in eventually(lambda: (answer := agent.answer("read_page")).is_error and answer.text)
+    assert "Refused by policy" in agent.fails("handle_dialog")
+
+
 def test_the_person_is_not_limited(chrome, agent, site, bank):
     chrome.write_settings(safety=DENY)
     held = chrome.open_as_person(site.page("Held"))

@@ -12,13 +12,14 @@ from tests.support.waiting import eventually
 PAGE = """<style>input, a, p {{ position: fixed; left: 0; width: 200px; height: 30px; margin: 0 }}</style>
 <input id=plain aria-label=Plain style=top:0>
 <input id=password type=password aria-label=Password style=top:40px>
-<input id=code autocomplete=one-time-code aria-label=Code style=top:80px>
+<input id=code style=top:80px>
 <input id=card autocomplete=cc-number aria-label=Card style=top:120px>
 <a id=own href=/second style=top:160px>Own</a>
 <a id=sso href="{sso}" style=top:200px>Sign in</a>
 <a id=away href="{away}" style=top:240px>Away</a>
 <a id=child href=/second target=_blank style=top:280px>Child</a>
 <p id=words draggable=true style=top:320px ondragstart="event.dataTransfer.setData('text/plain', 'dropped')">Words</p>
+<label for=code style=float:right>Security code</label>
 <input type=hidden name=csrf value=planted-token><!-- planted-comment -->"""
 TYPES = ["navigation", "site agent", "developer host"]
 

@@ -1,9 +1,11 @@
 import io
 import re
+import threading
 
 import pytest
 from PIL import Image
 
+from hailhost.host.action_log import records
 from tests.support.agent import Agent, ref_in, tab_in
 from tests.support.waiting import eventually
 
@@ -111,8 +113,8 @@ def test_pictures_points_and_scrolling(bench, show):
     assert "down 120 px" in bench.call("browser_mouse_wheel", x=50, y=50, delta_x=40, delta_y=120)
     assert js("[box.scrollLeft, box.scrollTop, scrollY]") == [40, 120, 0]
     zoomed = bench.call("browser_mouse_wheel", x=50, y=150, delta_y=-100)
-    assert "Nothing scrolled" in zoomed
     assert "Zoom -100" in zoomed
+    assert js("scrollY") == 0
     bench.call("browser_scroll_tab", pixels=500)
     assert "up 200 px" in bench.call("browser_scroll_tab", pixels=-200)
     assert js("scrollY") == 300
@@ -131,14 +133,18 @@ def test_content_is_paged_without_loss(bench, show, format):
     assert "past the end" in bench.fails("browser_get_content", format=format, cursor=10**6)
 
 
-def test_a_cancelled_click_never_lands(bench, show, site):
-    js = show("<button id=late hidden>Late</button>")
-    pending = bench.start("browser_click", selector="#late")
+def test_cancelling_stops_a_navigation(chrome, bench, show, site):
+    released = threading.Event()
+    js = show("Before")
+    pending = bench.start(
+        "browser_navigate", url=site.route("/slow", lambda _: released.wait(30) and "After")
+    )
+    eventually(lambda: site.requests_to("/slow"))
     pending.cancel()
-    bench.call("browser_screenshot")
-    js("late.hidden = false")
-    bench.call("browser_screenshot")
-    assert clicked(js) == []
+    eventually(lambda: list(records(chrome.home))[-1].outcome == "cancelled")
+    assert "Before" in bench.call("browser_get_content")
+    released.set()
+    assert js("document.body.innerText") == "Before"
 
 
 def test_a_site_that_is_down_is_loaded_by_the_next_listing(chrome, bench, site):
