@@ -18,7 +18,6 @@ import { isSecret, REDACTED } from "./secrets.js";
  * @property {string} [hint]
  * @property {string} [value]
  * @property {string} [placeholder]
- * @property {string} [href]
  * @property {string[]} [states]
  * @property {string[]} [options]
  * @property {number} [optionCount]
@@ -28,8 +27,9 @@ import { isSecret, REDACTED } from "./secrets.js";
 
 const VALUE_LIMIT = 200;
 const MOST_OPTIONS = 300;
+const MOST_COMPARED = 400;
 
-/** @type {WeakSet<Element>} Described alone, these still need their row said. */
+/** @type {WeakSet<Element>} Read without their look-alikes, these still need their row said. */
 const hadTwins = new WeakSet();
 
 /** @param {Element} element */
@@ -96,7 +96,7 @@ export function sketch(element, namer) {
   /** @type {Control} */
   const control = { node: nodeId(element), role, name: namer.name(element, role) };
   if (!/[\p{L}\p{N}]/u.test(control.name) && control.name.length < 3) {
-    const hint = squeeze(element.getAttribute("title")) || (control.name ? "" : hintFor(element));
+    const hint = squeeze(element.getAttribute("title")) || (control.name ? "" : hintFor(element, role));
     if (hint && hint !== control.name) control.hint = shorten(hint, 40);
   }
   const value = role === "link" ? undefined : rawValue(element);
@@ -126,13 +126,15 @@ export function labelRows(all, wanted = () => true) {
   for (const group of groups.values()) {
     if (!group.some(wanted)) continue;
     const alike = group.length > 1 && !leadToOnePlace(group.map((item) => item.element));
-    for (const members of alike ? [group] : group.filter(wanted).map((item) => [item])) {
+    const isCompared = (/** @type {unknown} */ _, /** @type {number} */ at) =>
+      group.length <= MOST_COMPARED || group.slice(Math.max(0, at - 2), at + 3).some(wanted);
+    for (const members of alike ? [group.filter(isCompared)] : group.filter(wanted).map((item) => [item])) {
       labelsFor(members.map((item) => item.element)).forEach((label, at) => {
         const { element, control } = members[at];
         control.label = label.id;
         if (label.parts.length) control.row = labelText(label);
         if (alike) hadTwins.add(element);
-        if (alike || (all.length === 1 && hadTwins.has(element))) control.alike = true;
+        if (hadTwins.has(element)) control.alike = true;
       });
     }
   }

@@ -3,10 +3,13 @@
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
-// A form's fields and a document's images hide its own properties of the same name.
-const firstChildOf = /** @type {(this: Node) => Node | null} */ (
-  Object.getOwnPropertyDescriptor(Node.prototype, "firstChild")?.get
+const HARMLESS_FIELD_NAMES = /^(id|role|slot|part|prefix|remove|before|after|append|prepend|scroll)$/;
+const [firstChildOf, nextSiblingOf, parentNodeOf] = ["firstChild", "nextSibling", "parentNode"].map(
+  (name) =>
+    /** @type {(this: Node) => Node | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get),
 );
+/** @type {Map<Node, boolean>} */
+const formsJudged = new Map();
 /** @type {((element: HTMLElement) => object) | undefined} Missing outside the content script's world. */
 const openOrClosed = globalThis.chrome?.dom?.openOrClosedShadowRoot;
 
@@ -50,12 +53,47 @@ export function elementById(id) {
 }
 
 /**
+ * A form's fields hide its properties: with `<input name="children">`, `form.children` is that input.
+ * Where that would mislead a script, the flat tree leaves the form out and keeps its content.
+ * @param {unknown} node
+ * @returns {boolean}
+ */
+export function isClobbered(node) {
+  if (!(node instanceof HTMLFormElement)) return false;
+  if (!formsJudged.has(node)) {
+    if (!formsJudged.size) queueMicrotask(() => formsJudged.clear());
+    const hides = (/** @type {string} */ name) =>
+      name in Element.prototype && !HARMLESS_FIELD_NAMES.test(name);
+    const fields = [
+      ...Reflect.get(HTMLFormElement.prototype, "elements", node),
+      ...Element.prototype.querySelectorAll.call(node, "img, input[type=image]"),
+    ];
+    formsJudged.set(
+      node,
+      fields.some((field) => hides(field.id) || hides(field.getAttribute("name") ?? "")),
+    );
+  }
+  return !!formsJudged.get(node);
+}
+
+/**
+ * Frames of one origin share their nodes' wrappers, and a wrapper belongs to the frame that first touched
+ * it. In the node's own frame it would then fail every `instanceof`.
+ * @param {Node} node
+ */
+export function repatriate(node) {
+  const home = /** @type {any} */ (node.ownerDocument?.defaultView);
+  const kind = home?.[Object.getPrototypeOf(node).constructor.name];
+  if (kind) Object.setPrototypeOf(node, kind.prototype);
+}
+
+/**
  * @param {Element} element
  * @returns {ShadowRoot | null}
  */
 export function shadowOf(element) {
   const tag = element.localName;
-  if (!SHADOW_HOSTS.has(tag) && !tag.includes?.("-")) return null;
+  if (element instanceof HTMLFormElement || !(SHADOW_HOSTS.has(tag) || tag.includes("-"))) return null;
   const root = /** @type {ShadowRoot | null} */ (
     openOrClosed && element instanceof HTMLElement ? openOrClosed(element) : element.shadowRoot
   );
@@ -73,8 +111,12 @@ export function childrenOf(element) {
     if (assigned.length) return assigned;
   }
   const children = [];
-  for (let child = firstChildOf.call(shadowOf(element) ?? element); child; child = child.nextSibling) {
-    children.push(child);
+  let child = firstChildOf.call(shadowOf(element) ?? element);
+  for (; child; child = child instanceof HTMLFormElement ? nextSiblingOf.call(child) : child.nextSibling) {
+    if (!(child instanceof Node)) repatriate(child);
+    if (!isClobbered(child)) children.push(child);
+    else if (Element.prototype.checkVisibility.call(child, { opacityProperty: true }))
+      children.push(...childrenOf(/** @type {Element} */ (child)));
   }
   return children;
 }
@@ -84,7 +126,8 @@ export function childrenOf(element) {
  * @returns {Element | null}
  */
 export function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = parentNodeOf.call(node);
+  if (parent && isClobbered(parent)) return parentOf(parent);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const root = shadowOf(parent);
@@ -100,7 +143,8 @@ export function parentOf(node) {
  * @returns {Element | null} The node itself, or its nearest ancestor that passes.
  */
 export function closest(node, test) {
-  for (let at = node; at; at = parentOf(at)) if (at instanceof Element && test(at)) return at;
+  const start = node && isClobbered(node) ? parentOf(node) : node;
+  for (let at = start; at; at = parentOf(at)) if (at instanceof Element && test(at)) return at;
   return null;
 }
 
@@ -124,7 +168,7 @@ function descend(start, inner) {
     if (!next || next.getRootNode() !== root) break;
     element = next;
   }
-  return element;
+  return element && isClobbered(element) ? parentOf(element) : element;
 }
 
 /**

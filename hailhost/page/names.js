@@ -2,6 +2,7 @@
 
 import { childrenOf, shorten, squeeze } from "./dom.js";
 import { controlRole } from "./roles.js";
+import { isMessage, isOnlyClock } from "./volatile.js";
 
 const NAME_LIMIT = 100;
 const NAMED_BY_CONTENT = new Set(
@@ -19,6 +20,8 @@ export class Namer {
   /** @type {Set<Node>} The text nodes that went into names, so that a read need not say them twice. */
   used = new Set();
   #room = 0;
+  #role = "";
+  #readsHidden = false;
 
   /** @param {Element} element */
   labelsOf(element) {
@@ -42,6 +45,8 @@ export class Namer {
    */
   name(element, role) {
     this.#room = NAME_LIMIT;
+    this.#role = role;
+    this.#readsHidden = false;
     const name =
       this.#labelledBy(element) ||
       squeeze(element.getAttribute("aria-label")) ||
@@ -49,7 +54,7 @@ export class Namer {
       ownText(element) ||
       (NAMED_BY_CONTENT.has(role) &&
         !FIELDS.has(element.localName) &&
-        squeeze(this.#inside(element, element))) ||
+        squeeze(this.#content(element, element))) ||
       squeeze(element.getAttribute("title")) ||
       placeholderOf(element);
     return shorten(name, NAME_LIMIT);
@@ -70,9 +75,19 @@ export class Namer {
    */
   #join(sources, owner) {
     const texts = sources.map(
-      (source) => source.getAttribute("aria-label") || ownText(source) || this.#inside(source, owner),
+      (source) => source.getAttribute("aria-label") || ownText(source) || this.#content(source, owner),
     );
     return squeeze(texts.join(" "));
+  }
+
+  /**
+   * What is hidden as a whole is named as if it showed, so a button that hovering reveals keeps its name.
+   * @param {Element} element
+   * @param {Element} owner
+   */
+  #content(element, owner) {
+    this.#readsHidden = !!element.firstElementChild && getComputedStyle(element).visibility !== "visible";
+    return this.#inside(element, owner);
   }
 
   /**
@@ -107,12 +122,25 @@ export class Namer {
       return "";
     if (/^(group|menu|listbox)$/.test(element.getAttribute("role") ?? "")) return "";
     const style = getComputedStyle(element);
-    if (style.display === "none" || style.visibility !== "visible") return "";
+    if (style.display === "none" || (style.visibility !== "visible" && !this.#readsHidden)) return "";
+    if (this.#comesAndGoes(element, owner)) return " ";
     const stated =
       controlRole(element) === "textbox" ? " " : element.getAttribute("aria-label") || ownText(element);
     if (stated) return ` ${stated} `;
     const text = this.#inside(element, owner) || (element.getAttribute("title") ?? "");
     return style.display === "inline" || style.display === "contents" ? text : ` ${text} `;
+  }
+
+  /**
+   * An error inside a field's label, or a clock in a clickable row, is read as text and ends no ref.
+   * @param {Element} element
+   * @param {Element} owner
+   */
+  #comesAndGoes(element, owner) {
+    if (FIELDS.has(owner.localName)) return isMessage(element);
+    if (this.#role !== "clickable" && this.#role !== "draggable") return false;
+    const text = element.firstElementChild ? "" : squeeze(element.textContent);
+    return isOnlyClock(text) && text !== squeeze(owner.textContent);
   }
 }
 
@@ -145,10 +173,14 @@ export function placeholderOf(element) {
 /**
  * Something to know a nameless control by. It is no part of the ref's identity, as classes come and go.
  * @param {Element} element
+ * @param {string} [role]
  */
-export function hintFor(element) {
-  if (FIELDS.has(element.localName)) return shorten(element.getAttribute("name") || element.id, 40);
-  const parts = [element, ...[...element.querySelectorAll("*")].slice(0, 8)];
+export function hintFor(element, role = "button") {
+  if (FIELDS.has(element.localName) || !NAMED_BY_CONTENT.has(role)) {
+    const own = ["data-placeholder", "name", "id"].map((name) => element.getAttribute(name)).find(Boolean);
+    return shorten(own ?? (FIELDS.has(element.localName) ? "" : classWords(element, /./)), 40);
+  }
+  const parts = firstParts(element);
   /** @type {((part: Element) => string | null | undefined)[]} */
   const sources = [
     (part) => ownText(part) || part.getAttribute("title") || part.getAttribute("data-tooltip"),
@@ -158,7 +190,7 @@ export function hintFor(element) {
         ? fileName(part.getAttribute("href") ?? part.getAttribute("xlink:href"))
         : ""),
     (part) => fileName(part.getAttribute("src")),
-    (part) => (part === element ? squeeze(element.textContent).replace(/\p{Co}/gu, "") : ""),
+    (part) => (part instanceof HTMLElement && part === element ? part.innerText.replace(/\p{Co}/gu, "") : ""),
     (part) => classWords(part, /icon|^(fa|bi|mdi|lucide|glyphicon)-/),
     (part) =>
       fileName(
@@ -174,6 +206,20 @@ export function hintFor(element) {
     }
   }
   return "";
+}
+
+/** @param {Element} element Itself and the first elements inside it. */
+function firstParts(element) {
+  const parts = [element];
+  for (const part of parts) {
+    if (parts.length > 8) break;
+    parts.push(
+      ...childrenOf(part)
+        .slice(0, 8)
+        .filter((child) => child instanceof Element),
+    );
+  }
+  return parts;
 }
 
 /** @param {string | null | undefined} url */

@@ -1,9 +1,9 @@
 /** The page as a list of controls, runs of text and frames, in reading order. */
 
 import { sketch } from "./describe.js";
-import { closest, contains, elementAt, isFrame, parentOf, squeeze } from "./dom.js";
+import { closest, contains, elementAt, isClobbered, isFrame, parentOf, squeeze } from "./dom.js";
 import { Namer } from "./names.js";
-import { assignRole, CONTROL_SELECTOR, controlRole, isEditor, looksClickable } from "./roles.js";
+import { assignRole, CONTROL_SELECTOR, controlRole, isEditor, listeners, looksClickable } from "./roles.js";
 import { isVisible, overlaps, traverse, viewport } from "./visible.js";
 
 /** @typedef {import("./visible.js").Place} Place */
@@ -26,26 +26,33 @@ const DIALOG_ROLE = /^(alert)?dialog$/;
 
 /** The modal dialog on top, behind which nothing can be used; else the whole page. */
 export function usableRoot() {
-  const modals = [...document.querySelectorAll("dialog:modal")];
-  const hit = elementAt(innerWidth / 2, innerHeight / 2);
-  const isModal = (/** @type {Element} */ at) => at.matches("dialog:modal");
-  return closest(hit, isModal) ?? modals.at(-1) ?? document.body ?? document.documentElement;
+  // A modal dialog's backdrop takes every hit, so this finds one in a shadow root too.
+  const modal = closest(elementAt(innerWidth / 2, innerHeight / 2), (at) => at.matches("dialog:modal"));
+  return (
+    modal ??
+    [...document.querySelectorAll("dialog:modal")].at(-1) ??
+    document.body ??
+    document.documentElement
+  );
 }
 
 /**
  * Reads everything until the allowance is spent, and from there only what is on screen.
  * @param {Element | null} root
- * @param {{controls: number, chars: number, from?: number}} allowance The first `from` items are free.
+ * @param {{controls: number, chars: number, from?: number, timeMs?: number}} allowance
+ *   The first `from` items are free, and are left out unless a frame in front of them may shift their numbers.
  * @returns {Outline}
  */
-export function outline(root, { controls, chars, from = 0 }) {
+export function outline(root, { controls, chars, from = 0, timeMs = TIME_LIMIT_MS }) {
   /** @type {Outline} */
   const result = { items: [], skipped: new Set(), resumeAt: null, count: 0, namer: new Namer() };
-  const giveUpAt = performance.now() + TIME_LIMIT_MS;
+  const giveUpAt = performance.now() + timeMs;
+  const screen = viewport();
   const range = new Range();
   let index = 0;
   let visits = 0;
   let outOfTime = false;
+  let hasFrame = false;
   /** @type {Set<Element> | undefined} */
   let floating;
   /** @type {(Item & TextPart) | null} */
@@ -58,7 +65,8 @@ export function outline(root, { controls, chars, from = 0 }) {
 
   /** @param {boolean} onScreen Whether the next item is to be kept. */
   function admit(onScreen) {
-    if (index++ < from || !spent()) return true;
+    if (index++ < from) return hasFrame;
+    if (!spent()) return true;
     if (!onScreen) result.resumeAt ??= index - 1;
     return onScreen;
   }
@@ -76,13 +84,25 @@ export function outline(root, { controls, chars, from = 0 }) {
     result.items.push({ kind: "control", element, control, onScreen, index: index - 1 });
   }
 
-  /** @param {Place} place */
-  function isSkippable(place) {
+  /**
+   * Once the allowance is spent, what is off screen goes unread.
+   * @param {Element} element
+   * @param {Place} [place]
+   */
+  function skips(element, place) {
     if (++visits % 256 === 0 && performance.now() > giveUpAt) outOfTime = true;
-    if (outOfTime) return true;
-    if (!spent() || place.inline || place.onScreen || !place.rect.height) return false;
-    floating ??= aboveOnScreen();
-    return !floating.has(place.element) && place.element !== root;
+    if (!outOfTime) {
+      // A run that was begun is finished, or the next page would lose its end.
+      if (!spent() || element === root || (run && result.items.at(-1) === run)) return false;
+      const rect = place?.rect ?? element.getBoundingClientRect();
+      if (!rect.height || (place ? place.inline || place.onScreen : overlaps(rect, screen))) return false;
+      floating ??= aboveOnScreen();
+      if (floating.has(element)) return false;
+    }
+    result.skipped.add(element);
+    result.resumeAt ??= index;
+    run = null;
+    return true;
   }
 
   /** @param {Place} place */
@@ -105,29 +125,28 @@ export function outline(root, { controls, chars, from = 0 }) {
       else return;
       role = scrolls(place) ? "" : "clickable";
     }
-    if (place.style.visibility !== "visible") return;
+    if (place.style.visibility !== "visible" || isEmptyAnchor(place)) return;
     addControl(element, place);
     if (role && role !== "listbox") openControls.push(place);
   }
 
   if (!root) return result;
   traverse(root, {
+    passesOver: skips,
+    takesAsText: (span, parent) => parent.inCode && !listeners.has(span),
     enter(place) {
       const { element } = place;
-      if (isSkippable(place)) {
-        result.skipped.add(element);
-        result.resumeAt ??= index;
-        return false;
-      }
       const tag = element.localName;
       if (place.display === "table-cell") run?.pieces.push("\t");
       else if (tag === "br") run?.pieces.push(" ");
       else if (!place.inline && !place.display.startsWith("inline")) run = null;
       else if (!place.inline) run?.pieces.push(" ");
+      if (skips(element, place)) return false;
       const role = element.getAttribute("role") ?? "";
       const kind = isFrame(element) ? "frame" : tag === "dialog" || DIALOG_ROLE.test(role) ? "dialog" : null;
       if (kind) {
         run = null;
+        hasFrame ||= kind === "frame";
         const shown =
           !place.inert && place.style.visibility === "visible" && (kind === "dialog" || place.rect.width > 1);
         if (shown && admit(place.onScreen))
@@ -161,7 +180,7 @@ export function outline(root, { controls, chars, from = 0 }) {
         if (admit(onScreen)) result.items.push(run);
       }
       run.pieces.push(node);
-      if (run.index >= from) chars -= Math.min(node.length, 2000);
+      if (run.index >= from && !result.namer.used.has(node)) chars -= Math.min(node.data.trim().length, 2000);
     },
     leave(place) {
       if (marks.at(-1)?.place === place) marks.pop();
@@ -192,6 +211,13 @@ export function isStyledAway(element) {
 }
 
 /** @param {Place} place */
+function isEmptyAnchor(place) {
+  const { element } = place;
+  if (element.localName !== "a" || element.firstChild) return false;
+  return !place.rect.width && getComputedStyle(element, "::after").content === "none";
+}
+
+/** @param {Place} place */
 function scrolls({ overflow, element }) {
   return /auto|scroll/.test(overflow) && element.scrollHeight > element.clientHeight + 20;
 }
@@ -206,7 +232,8 @@ function aboveOnScreen() {
   const screen = viewport();
   const controls = document.querySelectorAll(CONTROL_SELECTOR);
   if (controls.length <= 5000) {
-    for (const control of controls) if (overlaps(control.getBoundingClientRect(), screen)) add(control);
+    for (const control of controls)
+      if (!isClobbered(control) && overlaps(control.getBoundingClientRect(), screen)) add(control);
   }
   for (const y of [0.03, 0.5, 0.97]) {
     for (const x of [0.1, 0.5, 0.9]) add(elementAt(x * innerWidth, y * innerHeight));

@@ -2,12 +2,16 @@
 
 import { watch } from "./activity.js";
 import { labelRows } from "./describe.js";
-import { nodeId, shorten, squeeze } from "./dom.js";
+import { closest, isClobbered, nodeId, parentOf, repatriate, shorten, squeeze } from "./dom.js";
 import { controlsIn, outline, textOf, usableRoot, withoutBackdrop } from "./outline.js";
 import { listeners } from "./roles.js";
+import { isDeclaredRow } from "./stretches.js";
 import { resolve } from "./target.js";
 
-const RUN_LIMIT = 2000;
+/** One more than the host shows, so that it knows of the cut. */
+const RUN_LIMIT = 2001;
+const SEARCH_MS = 8000;
+const MOST_LABELLED = 600;
 
 /**
  * @param {import("./outline.js").Item} item
@@ -19,7 +23,7 @@ export function entriesOf(item, namer) {
   if (item.kind === "control") return [{ ...item.control, ...place }];
   if (item.kind === "text") {
     const text = textOf(item, item.mark ? undefined : namer.used);
-    const isSaid = !text || (item.mark && !textOf(item, namer.used)) || /^[\s|·•,.:;*()–—-]+$/.test(text);
+    const isSaid = !text || (item.mark && !textOf(item, namer.used)) || /^[\s|·•,.:;*()»›/–—-]+$/.test(text);
     return isSaid ? [] : [{ text: shorten(text, RUN_LIMIT), mark: item.mark || undefined, ...place }];
   }
   const title = squeeze(item.element.getAttribute("aria-label") ?? item.element.getAttribute("title"));
@@ -50,40 +54,75 @@ export function snapshot({ inside, ...allowance }) {
  */
 export function find(query, most) {
   watch();
-  const { items, resumeAt, namer } = outline(usableRoot(), { controls: Infinity, chars: Infinity });
+  const everything = { controls: Infinity, chars: Infinity, timeMs: SEARCH_MS };
+  const { items, resumeAt, namer } = outline(usableRoot(), everything);
   const usable = withoutBackdrop(items);
   const phrase = squeeze(query).toLowerCase();
   const words = phrase.split(" ");
   const controls = controlsIn(usable);
-  // Labels are costly, so on a large page only a control with one of the words near it gets one.
-  /** @type {Map<Element, boolean>} */
-  const mentions = new Map();
-  const isNear = (/** @type {Element} */ element) => {
-    const row =
-      element.closest("tr, li, article, [role=row]") ?? element.parentElement?.parentElement ?? element;
-    if (!mentions.has(row))
-      mentions.set(
-        row,
-        words.some((word) => row.textContent?.toLowerCase().includes(word)),
-      );
-    return mentions.get(row);
-  };
-  const near = new Set(
-    controls.filter(
-      (item) => controls.length < 500 || score(item.control, phrase, words) || isNear(item.element),
-    ),
-  );
-  labelRows(controls, (item) => near.has(item));
-  const matches = [...near]
+  const likely = controls.length <= MOST_LABELLED ? controls : likelyMatches(controls, phrase, words);
+  const labelled = new Set(likely.slice(0, MOST_LABELLED));
+  labelRows(controls, (item) => labelled.has(item));
+  const matches = [...labelled]
     .map((item) => ({ item, score: score(item.control, phrase, words) }))
     .filter((match) => match.score)
     .sort((a, b) => b.score - a.score || Number(b.item.onScreen) - Number(a.item.onScreen));
   return {
-    total: matches.length,
+    title: document.title,
+    total: matches.length + likely.length - labelled.size,
     whole: resumeAt === null,
     entries: matches.slice(0, most).map(({ item, score }) => ({ ...entriesOf(item, namer)[0], score })),
-    frames: usable.filter((item) => item.kind === "frame").map((item) => nodeId(item.element)),
+    frames: usable.flatMap((item) => (item.kind === "frame" ? entriesOf(item, namer) : [])),
   };
+}
+
+/**
+ * Labels are costly, so on a large page only a control with all the words in or near it gets one.
+ * @param {ReturnType<typeof controlsIn>} controls
+ * @param {string} phrase
+ * @param {string[]} words
+ * @returns {ReturnType<typeof controlsIn>} Best first.
+ */
+function likelyMatches(controls, phrase, words) {
+  /** @type {Map<Element, string>} */
+  const texts = new Map();
+  const graded = controls.map((item) => {
+    const { name, role, hint } = item.control;
+    const row = roughRow(item.element);
+    const near = texts.get(row) ?? textAround(row, item.element);
+    texts.set(row, near);
+    const all = `${name} ${role} ${hint ?? ""} ${near}`.toLowerCase();
+    const byRow = near.includes(phrase) ? 4 : Number(words.every((word) => all.includes(word)));
+    return { item, grade: Math.max(score(item.control, phrase, words), byRow) };
+  });
+  return graded
+    .filter(({ grade }) => grade)
+    .sort((a, b) => b.grade - a.grade || Number(b.item.onScreen) - Number(a.item.onScreen))
+    .map(({ item }) => item);
+}
+
+/** @param {Element} element */
+function roughRow(element) {
+  // Counting the children would take time in proportion to a long list.
+  const isWide = (/** @type {Element | null} */ at) => !at || !!at.children[20];
+  let steps = 0;
+  return closest(element, (at) => isDeclaredRow(at) || isWide(parentOf(at)) || ++steps > 3) ?? element;
+}
+
+/**
+ * @param {Element} row
+ * @param {Element} element
+ */
+function textAround(row, element) {
+  let text = row.textContent ?? "";
+  if (text.trim() === element.textContent?.trim()) {
+    // A flat layout: the row is the siblings.
+    for (const side of /** @type {const} */ (["previousSibling", "nextSibling"])) {
+      for (let at = row[side], count = 0; at && !isClobbered(at) && count < 8; at = at[side], count++)
+        text += ` ${at.textContent}`;
+    }
+  }
+  return squeeze(text.slice(0, 2000)).toLowerCase();
 }
 
 /**
@@ -115,6 +154,8 @@ function score(control, phrase, words) {
  */
 export function noteListeners(kinds, ...nodes) {
   nodes.forEach((node, at) => {
-    if (node instanceof Element) listeners.set(node, kinds[at]);
+    // The debugger lists the listeners of inner frames too.
+    if (!isClobbered(node) && node.ownerDocument !== document) repatriate(node);
+    else if (node instanceof Element) listeners.set(node, kinds[at]);
   });
 }

@@ -1,6 +1,6 @@
 /** What kind of thing an element is, and whether an agent can act on it. */
 
-import { closest } from "./dom.js";
+import { closest, isClobbered } from "./dom.js";
 
 const CONTROL_ROLES = new Set(
   `button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider
@@ -69,7 +69,7 @@ export function controlRole(element) {
 /** @param {Element} element Whether it is the outermost element of a rich editor. */
 export function isEditor(element) {
   if (!element.hasAttribute("contenteditable"))
-    return element === document.body && document.designMode === "on";
+    return element instanceof HTMLBodyElement && document.designMode === "on";
   return /** @type {HTMLElement} */ (element).isContentEditable && !element.parentElement?.isContentEditable;
 }
 
@@ -121,6 +121,7 @@ function hasListener(element) {
 function delegates(element) {
   const [first, second] = [element.firstElementChild, element.lastElementChild];
   if (!first || !second || first === second || element === document.body) return false;
+  if (isClobbered(first) || isClobbered(second)) return false;
   if (/^(li|tr)$/.test(first.localName)) return true;
   const alike = first.localName === second.localName && first.classList[0] === second.classList[0];
   return alike && element.childElementCount > 2 && element.localName !== "tr" && first.classList.length > 0;

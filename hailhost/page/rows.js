@@ -5,34 +5,54 @@
  * while that text is still in that place; the rest of the row may change freely.
  */
 
-import { childrenOf, closest, contains, parentOf, shorten, squeeze } from "./dom.js";
+import { chunksOf, isHeading, kindOf, RANK } from "./chunks.js";
+import { closest, parentOf } from "./dom.js";
 import { controlRole } from "./roles.js";
-import { isSecret } from "./secrets.js";
+import {
+  gridLine,
+  isDeclaredRow,
+  isDialog,
+  isPanel,
+  isRow,
+  siblingRows,
+  stretchesOf,
+  within,
+} from "./stretches.js";
+import { mayTick } from "./volatile.js";
 
-/** @typedef {() => Element[] | Node[] | null} Source Finds a stretch of the row again; null if it is another row's now. */
-/** @typedef {{text: string, holder: Element, index: number, source: Source, weak: boolean}} Chunk */
-/** @typedef {{id: number, parts: Chunk[]}} Label */
+/** @typedef {import("./chunks.js").Chunk} Chunk */
+/** @typedef {Chunk & {exact: boolean}} Part Unless it is `exact`, its clocks and counters may change. */
+/** @typedef {{id: number, parts: Part[]}} Label */
+/** @typedef {(Chunk | undefined)[]} Column The text that each row has in one place. */
 
-const MOST_CHUNKS = 12;
-const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article]";
-const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
-const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
-const LIVE = "output, [role=status], [role=alert], [role=timer], [role=tooltip]";
-const ROW_CLASS = /(^|[\s_-])(row|card|item|tile|entry|result|modal|dialog)(\s|$)/i;
-const CLOCK = /\d:\d\d|\d\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?)\b|just now/i;
+const MOST_PARTS = 3;
+const MOST_REMEMBERED = 16;
+const PART_LIMIT = 50;
+
+/**
+ * Where to look for a label, in order. `reach` counts the stretches of `stretchesOf`: two in the row, four around it.
+ * Text from around the row is first taken only from a place where every row has some.
+ * @type {{rank: number, reach: number, needsAll?: boolean}[]}
+ */
+const SEARCH_ORDER = [
+  ...[0, 1].map((reach) => ({ rank: RANK.steady, reach })),
+  { rank: RANK.aside, reach: 0 },
+  ...[true, false].flatMap((needsAll) =>
+    [2, 3, 4, 5].map((reach) => ({ rank: RANK.steady, reach, needsAll })),
+  ),
+  ...[RANK.aside, RANK.figure, RANK.clock].flatMap((rank) => [0, 1, 2, 3].map((reach) => ({ rank, reach }))),
+];
 
 /** @type {WeakMap<Element, Label[]>} */
 const remembered = new WeakMap();
 let lastLabel = 0;
 
-/** @param {string} text Whether it may well change by itself. */
-export function looksLikeClock(text) {
-  return text.length < 60 && CLOCK.test(text);
-}
-
 /** @param {Label} label */
 export function labelText(label) {
-  return label.parts.map((part) => shorten(part.text, 50)).join(" · ");
+  // Long titles tend to differ at their ends.
+  const cut = (/** @type {string} */ text) =>
+    text.length <= PART_LIMIT ? text : `${text.slice(0, 33)}…${text.slice(-16)}`;
+  return label.parts.map((part) => cut(part.text)).join(" · ");
 }
 
 /**
@@ -41,9 +61,7 @@ export function labelText(label) {
  */
 export function labelHolds(element, id) {
   const label = remembered.get(element)?.find((known) => known.id === id);
-  if (!label) return false;
-  // A page may rebuild the row around the same control.
-  return holds(element, label) || (label.parts.length > 0 && labelsFor([element])[0].id === id);
+  return !!label && holds(element, label);
 }
 
 /**
@@ -54,31 +72,28 @@ export function labelsFor(alike) {
   const kept = alike.map((element) => remembered.get(element)?.find((label) => holds(element, label)));
   const texts = kept.map((label) => label && labelText(label));
   const uses = Map.groupBy(texts, (text) => text);
-  const serves = texts.map(
-    (text) => text !== undefined && (alike.length === 1 || (text && uses.get(text)?.length === 1)),
-  );
+  const serves = texts.map((text) => !!text && uses.get(text)?.length === 1);
   if (serves.every(Boolean)) return /** @type {Label[]} */ (kept);
-  const fresh = alike.length === 1 ? [loneParts(alike[0])] : tellApart(candidatesOf(alike));
+  const fresh = alike.length === 1 ? [loneParts(alike[0])] : tellApart(alike);
   return alike.map((element, at) => {
     const label = kept[at];
     if (!label) return remember(element, fresh[at]);
     // The element is unchanged, so it keeps its number; the label only gains what now tells it apart.
-    if (!serves[at])
-      label.parts.push(...fresh[at].filter((part) => !label.parts.some((old) => old.text === part.text)));
+    if (!serves[at]) {
+      const news = fresh[at].filter((part) => !label.parts.some((old) => old.text === part.text));
+      label.parts = [...label.parts, ...news].slice(0, MOST_PARTS + 1);
+    }
     return label;
   });
 }
 
 /**
  * @param {Element} element
- * @param {Chunk[]} parts
+ * @param {Part[]} parts
  */
 function remember(element, parts) {
-  const labels = remembered.get(element) ?? [];
-  const words = (/** @type {Chunk[]} */ chunks) => chunks.map((chunk) => chunk.text).join("\n");
-  const same = labels.find((label) => words(label.parts) === words(parts));
-  const label = { id: same?.id ?? ++lastLabel, parts };
-  remembered.set(element, [label, ...labels.filter((other) => other !== same)].slice(0, 16));
+  const label = { id: ++lastLabel, parts };
+  remembered.set(element, [label, ...(remembered.get(element) ?? [])].slice(0, MOST_REMEMBERED));
   return label;
 }
 
@@ -88,265 +103,252 @@ function remember(element, parts) {
  */
 function holds(element, label) {
   return label.parts.every((part) => {
-    const now = chunksOf(part.source, element);
-    const inPlace = now.filter((chunk) => chunk.holder === part.holder);
-    if (inPlace.length) return inPlace.some((chunk) => chunk.text === part.text);
-    if (now[part.index]?.text === part.text) return true;
-    // Rebuilt, with something new in front of it.
-    const twins = now.filter((chunk) => kindOf(chunk.holder) === kindOf(part.holder));
-    return twins[0]?.text === part.text && twins.length === 1;
+    const now = successorOf(part, chunksOf(part.stretch, element));
+    if (now) part.text = now.text;
+    return now;
   });
 }
 
-/** @param {Element} element */
-function kindOf(element) {
-  return `${element.localName}.${element.classList[0] ?? ""}`;
+/**
+ * @param {Part} part
+ * @param {Chunk[]} chunks
+ * @returns {Chunk | undefined} The chunk that says the same in the same place.
+ */
+function successorOf(part, chunks) {
+  const says = (/** @type {Chunk | undefined} */ chunk) =>
+    part.exact ? chunk?.text === part.text : chunk?.gist === part.gist;
+  const atIndex = chunks[part.index];
+  const inHolder = chunks.filter((chunk) => chunk.holder === part.holder);
+  if (inHolder.length > 1 && inHolder.includes(atIndex)) return [atIndex].find(says);
+  if (inHolder.length) return inHolder.find(says);
+  if (says(atIndex)) return atIndex;
+  // Rebuilt, with something added or taken away in front of it.
+  const place = placeOf(part);
+  return [chunks.find((chunk) => placeOf(chunk) === place)].find(says);
+}
+
+/** @type {WeakMap<Element, string>} */
+const places = new WeakMap();
+
+/** @param {Chunk} chunk Its table column, or else its kind of element. Known even after it left the page. */
+function placeOf({ holder }) {
+  if (!holder.isConnected) return places.get(holder);
+  const cell = holder.closest("td, th");
+  const place = cell instanceof HTMLTableCellElement ? `${cell.cellIndex}` : kindOf(holder);
+  places.set(holder, place);
+  return place;
 }
 
 /**
- * The first texts of a stretch, leaving out `self`.
- * @param {Source} source
- * @param {Element} self
+ * @param {Chunk} chunk
+ * @param {boolean} [exact]
+ * @returns {Part}
  */
-function chunksOf(source, self) {
-  /** @type {Chunk[]} */
-  const chunks = [];
-  let budget = 200;
-  let joinable = false;
-  /**
-   * @param {Node} node
-   * @param {Element} holder
-   * @param {boolean} weak
-   */
-  function gather(node, holder, weak) {
-    if (chunks.length > MOST_CHUNKS || budget-- < 0) return;
-    if (node instanceof Text) {
-      const last = chunks.at(-1);
-      if (joinable && last) last.text += node.data;
-      else if (/\S/.test(node.data))
-        chunks.push({ text: node.data, holder, index: chunks.length, source, weak });
-      else return;
-      joinable = true;
-    } else if (node instanceof Element && node.localName === "mark") {
-      for (const child of childrenOf(node)) gather(child, holder, weak);
-    } else if (node instanceof Element) {
-      joinable = false;
-      if (node === self || !isDrawn(node) || node.matches(LIVE)) return;
-      const role = controlRole(node);
-      if (role === "textbox" || node.localName === "select" || node.localName === "input") {
-        const value =
-          node instanceof HTMLInputElement && role === "textbox" && !isSecret(node) ? node.value : "";
-        // Filling one field must not end the ref of the next.
-        if (value && /^(button|link|clickable|)$/.test(controlRole(self)))
-          gather(new Text(value), node, true);
-      } else if (node instanceof HTMLImageElement) {
-        gather(new Text(node.alt), node, true);
-      } else {
-        for (const child of childrenOf(node)) gather(child, node, weak || role === "button");
-      }
-      joinable = false;
-    }
-  }
-  for (const node of source() ?? []) gather(node, parentOf(node) ?? self, false);
-  for (const chunk of chunks) {
-    chunk.text = squeeze(chunk.text.slice(0, 400));
-    chunk.weak ||= looksLikeClock(chunk.text) || !/[\p{L}\p{N}]/u.test(chunk.text);
-  }
-  return chunks.slice(0, MOST_CHUNKS);
+function partOf(chunk, exact = chunk.rank > RANK.aside) {
+  placeOf(chunk);
+  return { ...chunk, exact };
 }
 
-/** @param {Element} element */
-function isDrawn(element) {
-  return (
-    element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === "contents"
-  );
+/** @param {Chunk} chunk Short numbers are row numbers and counts; they do not follow their rows. */
+function isSteady({ rank, text }) {
+  return rank === RANK.steady && !/^#?\d{1,3}$/.test(text);
 }
 
 /**
- * @param {Element} container
- * @param {Element} element
- * @returns {Source}
+ * @param {Element} control
+ * @returns {Part[]}
  */
-function within(container, element) {
-  return () => (contains(container, element) ? [container] : null);
-}
-
-/**
- * For flat layouts, where a row is only the siblings on one side of the control.
- * @param {Element} branch
- * @param {Element} element
- * @param {Map<Element, number>} owners
- * @param {"previousSibling" | "nextSibling"} side
- * @returns {Source}
- */
-function beside(branch, element, owners, side) {
-  return () => {
-    if (!contains(branch, element)) return null;
-    const nodes = [];
-    for (let at = branch[side]; at && nodes.length < 24; at = at[side]) {
-      if (
-        at instanceof Element &&
-        (owners.has(at) || (at.nodeName === branch.nodeName && at.textContent === branch.textContent))
-      )
-        break;
-      nodes.push(at);
-    }
-    return side === "nextSibling" ? nodes : nodes.reverse();
-  };
-}
-
-/**
- * @param {Element} element
- * @returns {Source}
- */
-function columnHeader(element) {
-  return () => {
-    const cell = element.closest("td, th");
-    const header =
-      cell instanceof HTMLTableCellElement && cell.closest("table")?.rows[0]?.cells[cell.cellIndex];
-    return header && header !== cell ? [header] : null;
-  };
-}
-
-/** @param {Element} element */
-function isRow(element) {
-  if (element.matches(ROWS) || element.matches(DIALOGS)) return true;
-  if (element === document.body || element === document.documentElement) return false;
-  if (ROW_CLASS.test(element.getAttribute("class") ?? "")) return true;
-  return siblingRows(element).length > 0 && (element.classList.length > 0 || element.localName.includes("-"));
-}
-
-/** @param {Element} row Its neighbours of the same build. */
-function siblingRows(row) {
-  const [before, after] = [row.previousElementSibling, row.nextElementSibling];
-  return /** @type {Element[]} */ (
-    [before?.previousElementSibling, before, after, after?.nextElementSibling].filter(
-      (other) =>
-        other &&
-        kindOf(other) === kindOf(row) &&
-        other.firstElementChild?.localName === row.firstElementChild?.localName,
-    )
-  );
-}
-
-/**
- * @param {Element} element
- * @returns {Chunk[]}
- */
-function loneParts(element) {
-  for (let row = closest(parentOf(element), isRow); row; row = closest(parentOf(row), isRow)) {
-    const chunks = chunksOf(within(row, element), element).filter((chunk) => !chunk.weak);
-    const isDialog = row.matches(DIALOGS) || /modal|dialog/i.test(row.getAttribute("class") ?? "");
-    if (!chunks.length && (isDialog || row.matches(ROWS))) return [];
-    if (!chunks.length) continue;
-    const title =
-      chunks.find((chunk) => chunk.holder.closest(HEADINGS)) ??
-      chunks.find((chunk) => /\p{L}/u.test(chunk.text));
-    if (isDialog) {
-      // One "Confirm" dialog often asks about many things.
-      const question = chunks.find((chunk) => chunk !== title && /[?？]/.test(chunk.text));
-      const asked = question ? chunks.filter((chunk) => question.holder.contains(chunk.holder)) : [];
-      return [...new Set([title ?? chunks[0], ...asked])];
-    }
-    const others = siblingRows(row).map((other) =>
-      chunksOf(() => [other], element).filter((chunk) => !chunk.weak),
+function loneParts(control) {
+  const dialog = closest(parentOf(control), isDialog);
+  const takesText = /box$|^spin/.test(controlRole(control).replace("checkbox", ""));
+  let depth = 0;
+  for (let at = parentOf(control); at; at = parentOf(at), depth++) {
+    if (at === dialog) return dialogParts(dialog, control);
+    // A dialog's body and footer are no rows, however alike they look.
+    const isRowHere = dialog ? isDeclaredRow(at) : isRow(at);
+    const isPanelHere = !isRowHere && !dialog && !takesText && depth < 3 && isPanel(at);
+    if (!isRowHere && !isPanelHere) continue;
+    const isDeclared = isDeclaredRow(at);
+    // What follows a field is its help or its error; what follows a panel's button is its result.
+    const chunks = chunksOf(within(at, control), control).filter(
+      (chunk) => !chunk.isAfter || isHeading(chunk) || !(isPanelHere || (takesText && !at.matches("tr"))),
     );
-    const [parts] = tellApart([chunks, ...others].map((list) => [list]));
-    if (parts.length) return parts;
-    return title ? [title] : row.matches(ROWS) ? [chunks[0]] : [];
+    const parts = rowParts(chunks, isRowHere ? siblingRows(at) : [], control, isDeclared);
+    if (parts.length || (isDeclared && !dialog)) return parts;
   }
-  return [];
+  const line = gridLine(control);
+  return line ? rowParts(chunksOf(line, control), [], control, false) : [];
 }
 
 /**
+ * The row's title, and if a neighbour has that too, the first text that the neighbours lack.
+ * @param {Chunk[]} chunks
+ * @param {Element[]} neighbours
+ * @param {Element} control
+ * @param {boolean} isDeclared
+ */
+function rowParts(chunks, neighbours, control, isDeclared) {
+  const steady = chunks.filter(isSteady);
+  if (!steady.length && !(isDeclared && chunks.length)) return [];
+  const theirs = neighbours.flatMap((row) => chunksOf(() => [row], control));
+  const isOwn = (/** @type {Chunk} */ chunk) => !theirs.some((other) => other.text === chunk.text);
+  const title =
+    steady.find(isHeading) ??
+    steady.find((chunk) => !chunk.text.endsWith(":") && !chunk.holder.matches("dt")) ??
+    steady[0];
+  if (!title) {
+    const isFixed = (/** @type {Chunk} */ { rank, holder }) =>
+      rank < RANK.clock && !holder.closest("input, button");
+    const telling = theirs.length ? chunks.find((chunk) => isFixed(chunk) && isOwn(chunk)) : undefined;
+    return telling ? [partOf(telling, true)] : [];
+  }
+  return [...new Set([title, isOwn(title) ? title : (steady.find(isOwn) ?? title)])].map((chunk) =>
+    partOf(
+      chunk,
+      theirs.some((other) => other.gist === chunk.gist && other.text !== chunk.text),
+    ),
+  );
+}
+
+/**
+ * One "Confirm" dialog asks about many things, so its question counts as well as its title.
+ * @param {Element} dialog
+ * @param {Element} control
+ */
+function dialogParts(dialog, control) {
+  const chunks = chunksOf(within(dialog, control), control);
+  const steady = chunks.filter(isSteady);
+  const title = steady.find(isHeading) ?? steady[0];
+  if (!title) return [];
+  const isForm = !!dialog.querySelector("input:not([type=checkbox], [type=hidden]), select, textarea");
+  const question =
+    chunks.find((chunk) => /[?？]/.test(chunk.text)) ??
+    (isForm ? undefined : steady.find((chunk) => !isHeading(chunk) && !chunk.isAfter));
+  const sentences = [title, question].map((chunk) => chunk && closest(chunk.holder, isBlock));
+  const said = chunks.filter(
+    (chunk) =>
+      chunk === title ||
+      chunk === question ||
+      (chunk.rank < RANK.clock &&
+        !chunk.holder.closest("button, input") &&
+        !chunk.isAfter &&
+        sentences.includes(closest(chunk.holder, isBlock))),
+  );
+  // "Delete 3 files?" is another question than "Delete 30 files?".
+  return said.slice(0, 6).map((chunk) => partOf(chunk, !mayTick(chunk.text) && !/%/.test(chunk.text)));
+}
+
+/** @param {Element} element */
+function isBlock(element) {
+  return getComputedStyle(element).display !== "inline";
+}
+
+/**
+ * Gives each control the first text that the other rows lack; failing that, several that narrow it down.
  * @param {Element[]} alike
- * @returns {Chunk[][][]} For each control, the stretches that could label it, nearest first.
+ * @returns {Part[][]}
  */
-function candidatesOf(alike) {
-  /** @type {Map<Element, number>} How many of them each ancestor holds. */
-  const owners = new Map();
-  for (const element of alike) {
-    for (let at = /** @type {Element | null} */ (element); at; at = parentOf(at)) {
-      owners.set(at, (owners.get(at) ?? 0) + 1);
-    }
-  }
-  return alike.map((element) => {
-    const branch = closest(element, (at) => owners.get(parentOf(at) ?? at) !== 1) ?? element;
-    const row = closest(
-      parentOf(element),
-      (at) => at.matches(ROWS) || (at === branch && at !== element) || isRow(at),
-    );
-    const shared = parentOf(branch);
-    const leads = shared && !/\S/.test(textBefore(shared, owners));
-    const sources = [
-      within(row && (contains(branch, row) || row.matches(ROWS)) ? row : branch, element),
-      within(branch, element),
-      beside(branch, element, owners, leads ? "nextSibling" : "previousSibling"),
-      columnHeader(element),
-      within(closest(parentOf(shared ?? branch), isRow) ?? shared ?? branch, element),
-    ];
-    return sources.map((source, at) => (at === 1 && row === branch ? [] : chunksOf(source, element)));
+function tellApart(alike) {
+  const stretches = stretchesOf(alike);
+  /** @type {Chunk[][][]} */
+  const gathered = alike.map(() => []);
+  const chunksAt = (/** @type {number} */ row, /** @type {number} */ reach) => {
+    gathered[row][reach] ??= chunksOf(stretches[row][reach](), alike[row]);
+    return gathered[row][reach];
+  };
+  // A dialog's button is bound to its dialog, whatever else on the page looks like it.
+  const parts = alike.map((control) => {
+    const around = closest(parentOf(control), (at) => isDialog(at) || isDeclaredRow(at));
+    return around && isDialog(around) && alike.every((other) => other === control || !around.contains(other))
+      ? dialogParts(around, control)
+      : [];
   });
-}
-
-/**
- * @param {Element} parent
- * @param {Map<Element, number>} owners
- */
-function textBefore(parent, owners) {
-  let text = "";
-  for (let at = parent.firstChild; at && !owners.has(/** @type {Element} */ (at)); at = at.nextSibling) {
-    text += at.textContent;
-    if (/\S/.test(text)) break;
-  }
-  return text;
-}
-
-/**
- * Picks for each row the first text that no other row has there; failing that, several that narrow it down.
- * @param {Chunk[][][]} rows
- * @returns {Chunk[][]}
- */
-function tellApart(rows) {
-  /** @type {(Chunk | undefined)[][]} */
-  const steady = [];
-  /** @type {(Chunk | undefined)[][]} */
-  const fickle = [];
-  for (let source = 0; source < rows[0].length; source++) {
-    const columns = [];
-    for (let index = 0; index < MOST_CHUNKS; index++) {
-      const column = rows.map((row) => row[source][index]);
-      if (new Set(column.map((chunk) => chunk?.text)).size < 2) continue;
-      // Row numbers stay put while the rows under them are sorted or recycled.
-      const isOrdinal = [0, 1].some((first) =>
-        column.every((chunk, at) => chunk?.text.replace(/^#|\.$/, "") === `${at + first}`),
-      );
-      if (isOrdinal || column.every((chunk) => !chunk || chunk.weak)) fickle.push(column);
-      else columns.push(column);
-    }
-    const unique = columns.find(
-      (column) => column.every(Boolean) && new Set(column.map((chunk) => chunk?.text)).size === rows.length,
-    );
-    // A few repeats in the first column, two people of one name, do not make a later column the better label.
-    const nearlyUnique =
-      columns[0] && new Set(columns[0].map((chunk) => chunk?.text)).size > rows.length * 0.6;
-    steady.push(...(unique && !nearlyUnique ? [unique] : columns));
-  }
-  /** @type {Chunk[][]} */
-  const parts = rows.map(() => []);
-  let ties = [rows.map((_, at) => at)];
-  for (const column of [...steady, ...fickle]) {
+  let ties = [alike.map((_, row) => row).filter((row) => !parts[row].length)].filter((tie) => tie.length > 1);
+  for (const { rank, reach, needsAll } of SEARCH_ORDER) {
     ties = ties.flatMap((tie) => {
-      const groups = [...Map.groupBy(tie, (at) => column[at]?.text).values()];
-      for (const at of groups.length > 1 ? tie : []) {
-        const chunk = column[at];
-        if (chunk && parts[at].length < 3) parts[at].push(chunk);
-      }
-      return groups.filter((group) => group.length > 1);
+      const unsaid = (/** @type {number} */ row) =>
+        chunksAt(row, reach).filter(
+          (chunk) => reach === 0 || !parts[row].some((part) => part.text === chunk.text),
+        );
+      const columns = columnsOf(tie.map(unsaid)).filter(
+        (column) => rankOf(column) === rank && (!needsAll || column.every(Boolean)),
+      );
+      return narrow(tie, columns, rank, parts);
     });
   }
-  // Rows that nothing tells apart are still bound to their first text.
-  return parts.map((found, at) =>
-    found.length || rows[at].length === 1 ? found : rows[at][0].filter((chunk) => !chunk.weak).slice(0, 1),
-  );
+  // Rows that nothing tells apart are still bound to their own text.
+  return parts.map((found, row) => (found.length ? found : loneParts(alike[row])));
+}
+
+/**
+ * Adds to `parts` the texts of one rank that set tied rows apart.
+ * @param {number[]} tie
+ * @param {Column[]} columns
+ * @param {number} rank
+ * @param {Part[][]} parts
+ * @returns {number[][]} The ties that remain.
+ */
+function narrow(tie, columns, rank, parts) {
+  const isTelling = (/** @type {Column} */ column) => distinct(column, "text") > tie.length * 0.6;
+  const merit = (/** @type {Column} */ column) =>
+    isTelling(column) ? (column.some((chunk) => chunk && isHeading(chunk)) ? 2 : 1) : 0;
+  const merits = new Map(columns.map((column) => [column, merit(column)]));
+  let groups = [tie.map((_, at) => at)];
+  for (const column of columns.sort((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0))) {
+    const exact = rank > RANK.aside || distinct(column, "gist") < distinct(column, "text");
+    groups = groups.flatMap((group) => {
+      const split = [...Map.groupBy(group, (at) => column[at]?.text).values()];
+      for (const at of split.length > 1 ? group : []) {
+        const [chunk, found] = [column[at], parts[tie[at]]];
+        if (chunk && found.length < MOST_PARTS && !found.some((part) => part.text === chunk.text))
+          found.push(partOf(chunk, exact));
+      }
+      return split.filter((rest) => rest.length > 1);
+    });
+  }
+  return groups.map((group) => group.map((at) => tie[at]));
+}
+
+/**
+ * Lines up the rows' texts: by order where the rows are built alike, else by their places.
+ * @param {Chunk[][]} rows
+ * @returns {Column[]}
+ */
+function columnsOf(rows) {
+  const isRegular = rows.every((row) => row.length === rows[0].length);
+  /** @type {Map<string, Column>} */
+  const columns = new Map();
+  rows.forEach((row, at) => {
+    const placesSoFar = [];
+    for (const chunk of row) {
+      const place = isRegular ? "" : placeOf(chunk);
+      placesSoFar.push(place);
+      const key = `${place} ${placesSoFar.filter((other) => other === place).length}`;
+      const column = columns.get(key) ?? Array.from(rows, () => undefined);
+      column[at] = chunk;
+      columns.set(key, column);
+    }
+  });
+  return [...columns.values()];
+}
+
+/**
+ * @param {Column} column
+ * @param {"text" | "gist"} by
+ */
+function distinct(column, by) {
+  return new Set(column.flatMap((chunk) => chunk?.[by] ?? [])).size;
+}
+
+/** @param {Column} column The rank of most of its texts, but for numbers that are no ids and for mere counters. */
+function rankOf(column) {
+  const chunks = column.filter((chunk) => chunk !== undefined);
+  const ranks = chunks.map((chunk) => chunk.rank).sort();
+  const rank = ranks[ranks.length >> 1];
+  const isNumbers = chunks.every((chunk) => /^#?\d+$/.test(chunk.text));
+  const areIds = chunks.every((chunk) => isSteady(chunk) && chunk.text.length === chunks[0].text.length);
+  if (isNumbers && !areIds) return Math.max(rank, RANK.figure);
+  const onlyCounts = distinct(column, "gist") === 1 && distinct(column, "text") > 1;
+  if (!onlyCounts) return rank;
+  return Math.max(rank, mayTick(chunks[0].text) ? RANK.clock : RANK.figure);
 }

@@ -6,6 +6,7 @@ import { Namer } from "./names.js";
 import { roleOf } from "./roles.js";
 import { labelHolds } from "./rows.js";
 import { Refusal } from "./runtime.js";
+import { isVisible } from "./visible.js";
 
 /** @typedef {{node: number, role: string, name: string, label: number, anyName?: boolean}} Target */
 
@@ -15,9 +16,6 @@ import { Refusal } from "./runtime.js";
  */
 export function isStill(element, { role, name, label, anyName }) {
   if (!element.isConnected || roleOf(element) !== role) return false;
-  // Hidden text names and labels nothing, so a hidden element cannot be judged; nor can it be acted on.
-  if (!element.checkVisibility({ visibilityProperty: true }) && !(element instanceof HTMLInputElement))
-    return true;
   return (anyName || new Namer().name(element, role) === name) && labelHolds(element, label);
 }
 
@@ -25,8 +23,10 @@ export function isStill(element, { role, name, label, anyName }) {
 export function resolve(target) {
   const element = elementById(target.node);
   if (!element) throw new Refusal("removed");
-  if (!isStill(element, target)) throw new Refusal("changed", { now: describe(element) });
-  return element;
+  if (isStill(element, target)) return element;
+  // Hidden text names and labels nothing, so the line may well be true again once the element shows.
+  if (!isVisible(element) && !new Namer().labelsOf(element).some(isVisible)) throw new Refusal("hidden");
+  throw new Refusal("changed", { now: describe(element) });
 }
 
 /** @param {Target} target For the host: the element's line as it reads now. */

@@ -1,12 +1,39 @@
 /** The visible text of one frame, with headings, lists and tables keeping their shape. */
 
 import { isFrame, nodeId, squeeze } from "./dom.js";
+import { isSecret, REDACTED } from "./secrets.js";
 import { isVisible, traverse } from "./visible.js";
 
 /** @typedef {import("./visible.js").Place} Place */
 /** @typedef {string | {frame: number}} Part */
 
 const TIME_LIMIT_MS = 8000;
+
+/** @param {Place} place */
+function breaks(place) {
+  return !place.inline && !place.display.startsWith("inline");
+}
+
+/** @param {Place} place */
+function isPreformatted(place) {
+  return place.element.localName === "pre";
+}
+
+/** @param {Place} place Whether the line breaks in its text are drawn. */
+function keepsBreaks(place) {
+  return place.block.style.getPropertyValue("white-space-collapse") !== "collapse";
+}
+
+/** @param {Place} place */
+function isShownFrame(place) {
+  return isFrame(place.element) && place.style.visibility === "visible" && place.rect.width > 1;
+}
+
+/** @param {Place} place A table that holds tables is layout, not data. */
+function isRow({ display, inline, element }) {
+  const isDeclared = display === "table-row" || (!inline && element.getAttribute("role") === "row");
+  return isDeclared && !element.querySelector("table");
+}
 
 /**
  * @param {Element} root
@@ -20,9 +47,18 @@ export function textParts(root, { most = Infinity, skip = null, onEnter }) {
   /** @type {number[]} For each open list, its next number; NaN in a bulleted one. */
   const lists = [];
   const giveUpAt = performance.now() + TIME_LIMIT_MS;
+  /** @type {Place[]} The table rows that the walk is in. */
+  const rows = [];
   let [line, prefix] = ["", ""];
-  let [length, visits, rows, preformatted] = [0, 0, 0, 0];
+  let [length, visits, preformatted] = [0, 0, 0];
   let whole = true;
+  /** @type {Place | null} */
+  let masked = null;
+
+  /** @param {string} text */
+  function write(text) {
+    line += text;
+  }
 
   function endLine() {
     const text = preformatted ? line.trimEnd() : squeeze(line);
@@ -32,21 +68,19 @@ export function textParts(root, { most = Infinity, skip = null, onEnter }) {
     length += prefix.length + text.length + 1;
     prefix = "";
   }
-  const breaks = (/** @type {Place} */ place) => !place.inline && !place.display.startsWith("inline");
-  const isPreformatted = (/** @type {Place} */ place) => place.element.localName === "pre";
-  const isRow = (/** @type {Place} */ place) =>
-    // A table that holds tables is layout, not data.
-    (place.display === "table-row" || (!place.inline && place.element.getAttribute("role") === "row")) &&
-    !place.element.querySelector("table");
 
   traverse(root, {
+    takesAsText: () => true,
+    passesOver(element) {
+      if (length + line.length > most || (++visits % 256 === 0 && performance.now() > giveUpAt))
+        whole = false;
+      return !whole || element === skip;
+    },
     enter(place) {
       const { element } = place;
-      if (length > most || (++visits % 256 === 0 && performance.now() > giveUpAt)) whole = false;
-      if (!whole || element === skip) return false;
       const tag = element.localName;
-      if (rows) {
-        if (place.parent && isRow(place.parent)) line += " | ";
+      if (rows.length) {
+        if (place.parent === rows.at(-1)) line += " | ";
         else if (breaks(place) || tag === "br") line += " ";
       } else if (tag === "br" && preformatted) {
         line += "\n";
@@ -62,24 +96,37 @@ export function textParts(root, { most = Infinity, skip = null, onEnter }) {
       } else if (!place.inline) {
         line += " ";
       }
-      if (isRow(place)) rows++;
+      if (isRow(place)) rows.push(place);
       if (isPreformatted(place)) preformatted++;
-      if (isFrame(element) && place.style.visibility === "visible" && place.rect.width > 1) {
+      if (isShownFrame(place)) {
         endLine();
         parts.push({ frame: nodeId(element) });
       }
-      onEnter?.(place, (text) => {
-        line += text;
-      });
+      onEnter?.(place, write);
+      if (element.hasAttribute("contenteditable") && isSecret(element)) masked ??= place;
       return true;
     },
-    text(node) {
-      line += node.data;
+    text(node, place) {
+      if (!whole) return;
+      if (masked) {
+        if (!line.endsWith(REDACTED)) write(REDACTED);
+      } else if (!/\S/.test(node.data)) {
+        line += preformatted ? node.data : " ";
+      } else if (!preformatted && !rows.length && node.data.trim().includes("\n") && keepsBreaks(place)) {
+        const [first, ...others] = node.data.split("\n");
+        line += first;
+        for (const other of others) {
+          endLine();
+          line = other;
+        }
+      } else {
+        line += node.data;
+      }
     },
     leave(place) {
       const tag = place.element.localName;
-      if (isRow(place) && !--rows) line = /[^\s|]/.test(line) ? `${line} |` : "";
-      if (rows || !breaks(place)) {
+      if (rows.at(-1) === place && rows.pop() && !rows.length) line = /[^\s|]/.test(line) ? `${line} |` : "";
+      if (rows.length || !breaks(place)) {
         if (!place.inline) line += " ";
       } else {
         endLine();
@@ -87,6 +134,7 @@ export function textParts(root, { most = Infinity, skip = null, onEnter }) {
         if (tag === "li" || /^h[1-6]$/.test(tag)) prefix = "";
       }
       if (isPreformatted(place)) preformatted--;
+      if (masked === place) masked = null;
     },
   });
   endLine();
@@ -95,7 +143,7 @@ export function textParts(root, { most = Infinity, skip = null, onEnter }) {
 
 function mainContent() {
   const articles = document.querySelectorAll("article");
-  const candidates = [...document.querySelectorAll("dialog:modal, main, [role=main]")];
+  const candidates = [...document.querySelectorAll("dialog:modal, main, [role=main]:not(form)")];
   const dialog = candidates.findLast((candidate) => candidate.localName === "dialog");
   return dialog ?? [...candidates, ...(articles.length === 1 ? articles : [])].find(isVisible) ?? null;
 }
@@ -105,19 +153,54 @@ export function pageText(most) {
   const [main, body] = [mainContent(), document.body ?? document.documentElement];
   const first = main ? textParts(main, { most }) : { parts: [], whole: true };
   const rest = first.whole && body ? textParts(body, { most, skip: main }) : { parts: [], whole: !body };
-  return { title: document.title, parts: [...first.parts, ...rest.parts], whole: rest.whole };
+  // One text node may be megabytes long.
+  const parts = [...first.parts, ...rest.parts].map((part) =>
+    typeof part === "string" ? part.slice(0, most + 1) : part,
+  );
+  return { title: document.title, parts, whole: rest.whole };
 }
 
-/** @param {string} words In any letter case and spacing. */
+/**
+ * @param {string} words In any letter case and spacing.
+ * @returns {{found: boolean, whole: boolean, frames: number[]}}
+ */
 export function shows(words) {
-  const { parts } = textParts(document.body ?? document.documentElement ?? document.createElement("p"), {
-    onEnter({ element }, write) {
-      if (element instanceof HTMLInputElement && /^(button|submit)$/.test(element.type)) write(element.value);
+  const root = document.body ?? document.documentElement;
+  if (!root) return { found: false, whole: false, frames: [] };
+  const giveUpAt = performance.now() + TIME_LIMIT_MS;
+  /** @type {number[]} */
+  const frames = [];
+  const wanted = squeeze(words).toLowerCase();
+  let [text, visits, whole, found] = ["", 0, true, false];
+  const search = () => {
+    text = text.replace(/[\s\u200b]+/g, " ").toLowerCase();
+    found ||= text.includes(wanted);
+    text = text.slice(-wanted.length - 1);
+  };
+  traverse(root, {
+    takesAsText: () => true,
+    passesOver() {
+      if (++visits % 256 === 0) {
+        search();
+        whole = performance.now() < giveUpAt;
+      }
+      return found || !whole;
+    },
+    enter(place) {
+      const { element } = place;
+      if (!place.inline || element.localName === "br") text += " ";
+      if (isShownFrame(place)) frames.push(nodeId(element));
+      if (element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type))
+        text += place.showsText ? element.value : "";
+      return !(element.hasAttribute("contenteditable") && isSecret(element));
+    },
+    text(node) {
+      text += node.data;
+    },
+    leave(place) {
+      if (!place.inline) text += " ";
     },
   });
-  const text = squeeze(parts.filter((part) => typeof part === "string").join(" ")).toLowerCase();
-  return {
-    found: text.includes(squeeze(words).toLowerCase()),
-    frames: parts.flatMap((part) => (typeof part === "string" ? [] : part.frame)),
-  };
+  search();
+  return { found, whole, frames };
 }

@@ -1,6 +1,6 @@
 /** A walk over what a person could see of the page, by scrolling at most. */
 
-import { childrenOf, parentOf } from "./dom.js";
+import { childrenOf, isClobbered, parentOf, shadowOf } from "./dom.js";
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
@@ -10,14 +10,22 @@ import { childrenOf, parentOf } from "./dom.js";
  * @property {(node: Text, place: Place) => void} text
  * @property {(place: Place) => void} [leave] Follows an `enter` that returned true.
  * @property {(place: Place) => void} [unseen] For an element that is laid out but cannot be seen.
+ * @property {(element: Element) => boolean} [passesOver] Asked before any style is read, which is the costly part.
+ * @property {(span: Element, parent: Place) => boolean} [takesAsText] Whether a plain span needs no `enter`.
  */
 
 const NEVER_DRAWN = new Set(
-  "script style template noscript head title desc defs metadata datalist".split(" "),
+  "script style template noscript head title desc defs symbol clipPath mask metadata datalist".split(" "),
 );
 const NO_CHILDREN_DRAWN = new Set(
-  "input textarea select iframe frame img video audio progress meter".split(" "),
+  "input textarea select iframe frame img video audio progress meter canvas".split(" "),
 );
+
+const CLIPS_ALL = /^(inset\((50|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/;
+const PROOFS_NEEDED = 20;
+const FAINTEST = 0.03;
+const TRANSPARENT = "rgba(0, 0, 0, 0)";
+const DRAWN = { opacityProperty: true, visibilityProperty: true };
 
 /**
  * @param {Box} a
@@ -46,16 +54,25 @@ export function viewport() {
   return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 }
 
+/** @returns {Box} */
+function insideScrollbars() {
+  const { width = innerWidth, height = innerHeight, scale = 1 } = visualViewport ?? {};
+  return { left: 0, top: 0, right: width * scale, bottom: height * scale };
+}
+
 /** An element with what the walk knows about it. Style and layout are read only when asked for. */
 export class Place {
   /** @type {DOMRect | undefined} */ #rect;
   /** @type {Box | undefined} */ #view;
   /** @type {boolean | undefined} */ #showsText;
+  /** @type {boolean | undefined} */ #isIndentSane;
   /** @type {Place | null | undefined} */ #backdrop;
   /** @type {string | undefined} */ #cursor;
+  /** @type {Box[] | undefined} */ #pictureBoxes;
   /** @type {Place} The nearest that has a box of its own. */
   block = this;
   inert = false;
+  inCode = false;
 
   /**
    * @param {Element} element
@@ -69,8 +86,8 @@ export class Place {
     this.inline = this.display === "inline" || this.display === "contents";
     if (this.inline && parent) this.block = parent.block;
     this.position = this.inline ? "static" : this.style.position;
-    const isRoot = element === document.documentElement || element === document.body;
-    this.overflow = this.inline || isRoot ? "visible" : this.style.overflow;
+    this.overflow = this.inline || isPage(element) ? "visible" : this.style.overflow;
+    this.inCode = !!parent?.inCode || element.localName === "pre" || element.localName === "code";
     /** @type {Place | null} The nearest ancestor whose overflow applies to this element. */
     this.clipper = this.#findClipper();
     this.inert = (parent?.inert && !element.matches(":modal")) || element.hasAttribute("inert");
@@ -110,37 +127,71 @@ export class Place {
 
   /** Whether nothing inside can be seen. */
   get isConcealed() {
-    if (this.style.opacity === "0" && !isFadingIn(this.element)) return true;
-    if (this.inline) return false;
-    if (this.overflow !== "visible" && Math.min(this.rect.width, this.rect.height) <= 1) {
-      return !this.element.querySelector("dialog[open], :popover-open") && !this.#hasEscapingChild();
-    }
+    const { style, element } = this;
+    if (Number(style.opacity) < FAINTEST && !isFadingIn(element)) return true;
+    // Reading more of every inline element would double the cost of a walk.
+    if (this.inline) return element.hasAttribute("style") && this.#isOutOfReach();
+    if (this.overflow !== "visible" && Math.min(this.rect.width, this.rect.height) <= 1)
+      return !this.#hasEscapingPart();
     if (this.position === "absolute" || this.position === "fixed") {
-      if (/^rect\(([01]px,? ?){4}\)$/.test(this.style.clip)) return true;
-      if (/^(inset\((50|100)%|circle\(0)/.test(this.style.clipPath)) return true;
-      if (this.#isOutOfReach()) return true;
+      if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip)) return true;
     }
-    const clipper = this.clipper;
-    return (
-      !!clipper &&
-      !/auto|scroll/.test(clipper.overflow) &&
-      this.rect.height > 0 &&
-      !overlaps(this.rect, clipper.rect)
+    if (element.hasAttributes() && CLIPS_ALL.test(style.clipPath)) return true;
+    if (this.position === "static" && !this.clipper && !element.hasAttributes()) return false;
+    if (!this.rect.width || !this.rect.height) return this.#isScaledAway();
+    return (this.#isOutOfReach() || this.#isClippedAway()) && !this.#hasEscapingPart();
+  }
+
+  /** Pop-ups are drawn wherever they like, whatever happens to their parents. */
+  #hasEscapingPart() {
+    if (!this.element.firstElementChild || this.position === "fixed") return false;
+    if (this.element.querySelector("dialog[open], :popover-open")) return true;
+    return childrenOf(this.element).some(
+      (child) => child instanceof Element && getComputedStyle(child).position === "fixed",
     );
   }
 
-  #hasEscapingChild() {
-    return [...this.element.children].some((child) => getComputedStyle(child).position === "fixed");
+  #isScaledAway() {
+    const { element } = this;
+    const hasSize = element instanceof HTMLElement && element.offsetWidth > 0 && element.offsetHeight > 0;
+    return hasSize && !element.getAnimations().some((animation) => animation.playState === "running");
   }
 
+  /** Cut off by an ancestor that a person cannot scroll. */
+  #isClippedAway() {
+    const { clipper, rect } = this;
+    if (!clipper || /auto|scroll/.test(clipper.overflow)) return false;
+    const [across, down = across] = clipper.overflow.split(" ");
+    const edge = clipper.rect;
+    return (
+      (across !== "visible" && (rect.right <= edge.left || rect.left >= edge.right)) ||
+      (down !== "visible" && (rect.bottom <= edge.top || rect.top >= edge.bottom))
+    );
+  }
+
+  /** Beyond the top or the left of the page, where no scrolling leads. */
   #isOutOfReach() {
     const { rect } = this;
     if (!rect.width || !rect.height) return false;
-    if (this.position === "fixed") return !overlaps(rect, viewport());
-    const scroller = this.clipper?.element;
-    const left = rect.right + scrollX + (scroller?.scrollLeft ?? 0);
-    const top = rect.bottom + scrollY + (scroller?.scrollTop ?? 0);
-    return (left <= 0 && this.style.direction === "ltr") || top <= 0;
+    if (this.position === "fixed") return !overlaps(rect, insideScrollbars()) && !this.#scrollsAlong();
+    if (rect.right > 0 && rect.bottom > 0) return false;
+    let [right, bottom] = [rect.right + scrollX, rect.bottom + scrollY];
+    for (let at = this.clipper; at; at = at.clipper) {
+      // A chat that starts at its end scrolls the other way.
+      if (at.style.flexDirection.endsWith("reverse")) return false;
+      right += at.element.scrollLeft;
+      bottom += at.element.scrollTop;
+    }
+    const { body } = document;
+    if (body && body !== document.scrollingElement)
+      [right, bottom] = [right + body.scrollLeft, bottom + body.scrollTop];
+    return (right <= 0 && this.style.direction === "ltr") || bottom <= 0;
+  }
+
+  /** Under a transform, `position: fixed` is fixed to that ancestor and not to the screen. */
+  #scrollsAlong() {
+    for (let at = this.parent; at; at = at.parent) if (at.style.transform !== "none") return true;
+    return false;
   }
 
   /** Whether the element's own text can be read. */
@@ -151,18 +202,30 @@ export class Place {
       this.#showsText =
         style.visibility === "visible" &&
         Number.parseFloat(style.fontSize) > 1 &&
-        (this.inline || Number.parseFloat(style.textIndent) > -999) &&
-        !(/^rgba\(.*, 0\)$/.test(color) && !style.backgroundClip.includes("text")) &&
+        this.block.#keepsText &&
+        !(/^rgba\(.*, 0(\.0[0-2]\d*)?\)$/.test(color) && !this.#isPaintedThrough()) &&
         !this.#blendsIn(color);
     }
     return this.#showsText;
+  }
+
+  get #keepsText() {
+    this.#isIndentSane ??= Number.parseFloat(this.style.textIndent) > -999;
+    return this.#isIndentSane;
+  }
+
+  /** @returns {boolean} Whether clear letters show a gradient or an outline. */
+  #isPaintedThrough() {
+    const { backgroundClip, webkitTextStrokeWidth } = this.style;
+    if (backgroundClip.includes("text") || webkitTextStrokeWidth !== "0px") return true;
+    return !!this.parent && this.parent.style.color === this.style.color && this.parent.#isPaintedThrough();
   }
 
   /** @returns {Place | null} The nearest that has a background colour. */
   get backdrop() {
     if (this.#backdrop === undefined) {
       this.background = this.style.backgroundColor;
-      this.#backdrop = this.background === "rgba(0, 0, 0, 0)" ? (this.parent?.backdrop ?? null) : this;
+      this.#backdrop = this.background === TRANSPARENT ? (this.parent?.backdrop ?? null) : this;
     }
     return this.#backdrop;
   }
@@ -170,17 +233,52 @@ export class Place {
   /** @param {string} color */
   #blendsIn(color) {
     const backdrop = this.backdrop;
-    if (color !== (backdrop?.background ?? "rgb(255, 255, 255)")) return false;
+    if (!looksSame(color, backdrop?.background ?? "rgb(255, 255, 255)")) return false;
     if (this.style.textShadow !== "none" || this.element instanceof SVGElement) return false;
     if (!backdrop && (window !== top || this.style.colorScheme.includes("dark"))) return false;
     // A picture may lie between the text and that colour.
     for (let at = /** @type {Place | null} */ (this); at; at = at === backdrop ? null : at.parent) {
-      if (at.style.backgroundImage !== "none" || at.style.position !== "static") return false;
-      const pictures = at.element.querySelectorAll(":scope > :is(img, picture, video, canvas, svg)");
-      if ([...pictures].some((picture) => overlaps(picture.getBoundingClientRect(), this.rect))) return false;
+      if (at.style.backgroundImage !== "none" || (at !== backdrop && at.#isLayered())) return false;
+      if (at.#pictures().some((picture) => overlaps(picture, this.rect))) return false;
     }
     return true;
   }
+
+  #isLayered() {
+    return this.style.position !== "static" || getComputedStyle(this.element, "::before").content !== "none";
+  }
+
+  #pictures() {
+    this.#pictureBoxes ??= [
+      ...this.element.querySelectorAll(":scope > :is(img, picture, video, canvas, svg)"),
+    ].map((picture) => picture.getBoundingClientRect());
+    return this.#pictureBoxes;
+  }
+}
+
+/** @param {Element} element Whether its overflow is that of the window. */
+function isPage(element) {
+  return element.localName === "html" || element.localName === "body";
+}
+
+/** @type {Map<string, number[] | null>} */
+const channels = new Map();
+
+/** @param {string} color Null unless it is opaque sRGB. */
+function channelsOf(color) {
+  if (channels.size > 1000) channels.clear();
+  if (!channels.has(color))
+    channels.set(color, /^rgb\((\d+), (\d+), (\d+)\)$/.exec(color)?.slice(1).map(Number) ?? null);
+  return channels.get(color);
+}
+
+/**
+ * @param {string} ink
+ * @param {string} paper
+ */
+function looksSame(ink, paper) {
+  const [a, b] = [channelsOf(ink), channelsOf(paper)];
+  return ink === paper || (!!a && !!b && a.every((value, at) => Math.abs(value - b[at]) <= 5));
 }
 
 /** @param {Element} element */
@@ -208,17 +306,51 @@ export function isVisible(element) {
 }
 
 /**
+ * Most elements of a long document are spans that do no more than colour a word. Once a class has proved
+ * to be of that kind, one question takes the place of reading each such span's style.
+ */
+class PlainSpans {
+  /** @type {Map<string, number>} */
+  #proofs = new Map();
+
+  /**
+   * @param {Element} span
+   * @param {Place} parent
+   * @returns {Text | null} Its text, if it is such a span.
+   */
+  textOf(span, parent) {
+    const text = span.firstChild;
+    if (!(text instanceof Text) || text !== span.lastChild) return null;
+    if (`${span.getAttributeNames()}` !== "class" || !span.checkVisibility(DRAWN)) return null;
+    const proofs = this.#proofs.get(span.className) ?? 0;
+    if (proofs < 0) return null;
+    if (proofs >= (parent.inCode ? 1 : PROOFS_NEEDED)) return parent.block.showsText ? text : null;
+    const place = new Place(span, parent);
+    const isPlain = place.inline && place.cursor === parent.cursor && place.showsText && !shadowOf(span);
+    this.#proofs.set(span.className, isPlain ? proofs + 1 : -1);
+    return isPlain ? text : null;
+  }
+}
+
+/**
  * @param {Element} root
  * @param {Visitor} visitor
  */
 export function traverse(root, visitor) {
+  const plainSpans = new PlainSpans();
   /**
    * @param {Element} element
    * @param {Place | null} parent
    */
   function visit(element, parent) {
     const tag = element.localName;
-    if (NEVER_DRAWN.has(tag)) return;
+    if (NEVER_DRAWN.has(tag) || visitor.passesOver?.(element)) return;
+    const words =
+      tag === "span" &&
+      parent &&
+      visitor.takesAsText?.(element, parent) &&
+      plainSpans.textOf(element, parent);
+    if (words) return visitor.text(words, parent);
     const place = new Place(element, parent);
     if (place.display === "none" || !place.display) return;
     if (place.isConcealed) return visitor.unseen?.(place);
@@ -234,5 +366,9 @@ export function traverse(root, visitor) {
     }
     visitor.leave?.(place);
   }
-  visit(root, placeOf(parentOf(root)));
+  if (isClobbered(root)) {
+    for (const child of childrenOf(root)) if (child instanceof Element) traverse(child, visitor);
+  } else {
+    visit(root, placeOf(parentOf(root)));
+  }
 }

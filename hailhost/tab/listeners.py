@@ -12,7 +12,7 @@ _POINTER = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointer
 _KEYS = {"keydown", "keypress", "keyup"}
 _DELEGATING = 20
 """A framework's root listens for this many kinds of event, on behalf of everything inside it."""
-_MOST_NEW = 500
+_MOST_NEW = 2000
 """Each costs a call; the next read takes up the rest."""
 _GROUP = "hail-listeners"
 

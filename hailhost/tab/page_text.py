@@ -2,8 +2,9 @@
 
 from attrs import frozen
 
+from hailhost.errors import DocumentGone
 from hailhost.tab.frames import Frame
-from hailhost.tab.snapshot import in_child_frame
+from hailhost.tab.snapshot import NOT_RESPONDING, STILL_LOADING, in_child_frame
 from hailhost.tab.turn import Turn
 
 
@@ -34,14 +35,22 @@ async def read_text(turn: Turn, most: int) -> PageText:
     return await turn.steadily(lambda: read(turn.main))
 
 
-async def shows(turn: Turn, words: str) -> bool:
-    async def look(frame: Frame) -> bool:
+async def shows(turn: Turn, words: str) -> bool | None:
+    """None if they were not found, but a part of the page could not be searched."""
+
+    async def look(frame: Frame) -> bool | None:
         said = await turn.run(frame, "text.shows", words)
         if said["found"]:
             return True
+        is_sure = said["whole"]
         for node in said["frames"]:
-            if await in_child_frame(turn, frame, node, look) is True:
+            found = await in_child_frame(turn, frame, node, look)
+            if found is True:
                 return True
-        return False
+            is_sure &= found not in (None, STILL_LOADING, NOT_RESPONDING)
+        return False if is_sure else None
 
-    return await turn.steadily(lambda: look(turn.main))
+    try:
+        return await turn.steadily(lambda: look(turn.main))
+    except DocumentGone:
+        return None

@@ -62,6 +62,9 @@ class RefTable:
     def issued(self, binding: Binding, floor: int = 0) -> int | None:
         return next((number for number in self._numbers.get(binding, ()) if number > floor), None)
 
+    def bindings_of(self, epoch: int, nodes: set[int]) -> list[Binding]:
+        return [binding for binding in self._numbers if binding.epoch == epoch and binding.node in nodes]
+
     def resolve(self, number: int, floor: int = 0) -> Binding:
         if 0 < number <= floor:
             raise StaleRef(f"ref_{number} is stale: the browser or its host restarted. {READ_AGAIN}")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TypeVar
 
 import anyio
@@ -18,7 +19,12 @@ from hailhost.tab.turn import PageRefusal, Turn
 T = TypeVar("T")
 
 _FRAME_SECONDS = 3
-_REF_WIDTH = 12
+_SEARCH_PATIENCE_SECONDS = 20
+_REF_WIDTH = 13
+
+TEXT_LIMIT = 2000
+STILL_LOADING = "still loading"
+NOT_RESPONDING = "not responding"
 
 
 @define
@@ -42,18 +48,18 @@ async def in_child_frame(
 ) -> T | str:
     """Reads the frame of an `<iframe>`, or says why not: one bad frame must not spoil the page's read."""
     child = await turn.child_frame(parent, node)
+    if child and not turn.permits(child):
+        return "refused by policy"
     if child is None or child.is_error_page:
         return "not loaded"
-    if not turn.permits(child):
-        return "refused by policy"
     with anyio.move_on_after(_FRAME_SECONDS):
         try:
             return await read(child)
         except (DocumentGone, ChromeError):
-            return "still loading"
+            return STILL_LOADING
         except NotResponding:
             pass
-    return "not responding"
+    return NOT_RESPONDING
 
 
 async def take_snapshot(
@@ -67,13 +73,13 @@ async def take_snapshot(
 ) -> Snapshot:
     """All that is on screen, and in reading order from `cursor` at least so many controls or characters."""
 
-    async def read(frame: Frame, inside: Target | None = None) -> Snapshot:
+    async def read(frame: Frame, start: int, inside: Target | None = None) -> Snapshot:
         await scan_listeners(turn, frame)
         epoch = frame.epoch
         request = {
             "controls": controls,
             "chars": chars,
-            "from": cursor,
+            "from": start,
             "inside": inside and inside.for_page(),
         }
         if inside:
@@ -93,7 +99,8 @@ async def take_snapshot(
             entry.on_screen, entry.position = on_screen, position
             snapshot.entries.append(entry)
             if "frame" in item and isinstance(entry, Text):
-                child = await in_child_frame(turn, frame, item["frame"], read)
+                read_child = partial(read, start=max(0, start - position - 1))
+                child = await in_child_frame(turn, frame, item["frame"], read_child)
                 entry.mark = f"frame ({child})" if isinstance(child, str) else "frame"
                 if isinstance(child, Snapshot):
                     entry.text = entry.text or child.title
@@ -105,7 +112,9 @@ async def take_snapshot(
         return snapshot
 
     try:
-        snapshot = await turn.steadily(lambda: read(inside.frame if inside else frame or turn.main, inside))
+        snapshot = await turn.steadily(
+            lambda: read(inside.frame if inside else frame or turn.main, cursor, inside)
+        )
     except PageRefusal as refusal:
         raise explain(turn, refusal, inside) from None
     mark_alike_across_frames(snapshot.controls)
@@ -132,7 +141,7 @@ def choose(
     *,
     controls: int,
     chars: int,
-    text_limit: int = 2000,
+    text_limit: int = TEXT_LIMIT,
     screen_first: bool = True,
 ) -> list[Control | Text]:
     """What fits, in reading order. On-screen controls go first, then on-screen text, then the rest in order."""
@@ -160,7 +169,7 @@ def choose(
     return sorted(chosen, key=lambda entry: entry.position)
 
 
-def render(turn: Turn, entries: list[Control | Text], text_limit: int = 2000) -> list[str]:
+def render(turn: Turn, entries: list[Control | Text], text_limit: int = TEXT_LIMIT) -> list[str]:
     return [entry.line(turn) if isinstance(entry, Control) else entry.line(text_limit) for entry in entries]
 
 
@@ -169,19 +178,24 @@ async def search(turn: Turn, query: str, most: int) -> tuple[list[Control], int,
     scored: list[tuple[int, Control]] = []
     total, whole = 0, True
 
-    async def read(frame: Frame) -> None:
+    async def read(frame: Frame, title: str = "") -> None:
         nonlocal total, whole
         if frame is turn.main:
             scored.clear()
             total, whole = 0, True
         await scan_listeners(turn, frame)
         epoch = frame.epoch
-        said = await turn.run(frame, "read.find", query, most)
-        scored.extend((item["score"], Control.from_page(frame, epoch, item)) for item in said["entries"])
+        said = await turn.run(frame, "read.find", query, most, patience=_SEARCH_PATIENCE_SECONDS)
+        for item in said["entries"]:
+            control = Control.from_page(frame, epoch, item)
+            # A list of matches has no frame lines to tell two frames' look-alikes apart.
+            control.row = control.row or (title or said["title"] if frame.parent else "")
+            scored.append((item["score"], control))
         total += said["total"]
         whole &= said["whole"]
-        for node in said["frames"]:
-            await in_child_frame(turn, frame, node, read)
+        for child in said["frames"]:
+            failure = await in_child_frame(turn, frame, child["frame"], partial(read, title=child["text"]))
+            whole &= failure not in (STILL_LOADING, NOT_RESPONDING)
 
     await turn.steadily(lambda: read(turn.main))
     best = [control for _, control in sorted(scored, key=lambda match: -match[0])[:most]]

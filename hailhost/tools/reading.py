@@ -7,11 +7,12 @@ import anyio
 
 from hailhost.catalog.reading import Find, GetPageText, ReadPage, Screenshot, Wait
 from hailhost.chrome.link import Reply
-from hailhost.errors import BadArguments, TimedOut
+from hailhost.errors import BadArguments, OverLimit, TimedOut
 from hailhost.paths import ensure_private, write_atomically
+from hailhost.tab.entries import Control, Text
 from hailhost.tab.page_text import read_text, shows
 from hailhost.tab.picture import take_picture
-from hailhost.tab.snapshot import choose, render, search, take_snapshot
+from hailhost.tab.snapshot import TEXT_LIMIT, choose, render, search, take_snapshot
 from hailhost.tab.targets import Target
 from hailhost.tab.turn import Turn
 from hailhost.text import RESULT_LIMIT, defang, quote, tab_line
@@ -31,36 +32,35 @@ _POLL_SECONDS = 0.03
 async def read_page(turn: Turn, args: ReadPage) -> Outcome:
     on_screen_only = args.viewport_only or args.compact
     controls = min(args.max_elements, _COMPACT_ELEMENTS) if args.compact else args.max_elements
-    text_limit = _COMPACT_TEXT if args.compact else 2000
+    text_limit = _COMPACT_TEXT if args.compact else TEXT_LIMIT
     extra = max(0, controls - _USUAL_ELEMENTS) * 100
     chars = _READ_CHARS + extra
     inside = None if args.ref is None else Target.of(turn, args.ref)
+    start = max(0, args.cursor - 1)  # Cursors count from 1, for 0 asks for the screen first.
     if on_screen_only:
         snapshot = await take_snapshot(turn, inside=inside)
+        entries, gap = [entry for entry in snapshot.entries if entry.on_screen], None
     else:
-        snapshot = await take_snapshot(
-            turn, controls=controls + 1, chars=chars, cursor=args.cursor, inside=inside
-        )
-    gap = None if on_screen_only else snapshot.gap
-    entries = [entry for entry in snapshot.entries if entry.position >= args.cursor]
-    if on_screen_only:
-        entries = [entry for entry in entries if entry.on_screen]
-    elif args.cursor and gap is not None:
-        entries = [entry for entry in entries if entry.position < gap]
-    if args.cursor and not entries and gap is None:
-        raise BadArguments(
-            f"read_page: cursor {args.cursor} is past the end of the page. Read it from the start."
-        )
+        snapshot = await take_snapshot(turn, controls=controls + 1, chars=chars, cursor=start, inside=inside)
+        entries, gap = snapshot.entries, snapshot.gap
+    if args.cursor:
+        if gap is None and start >= snapshot.count:
+            raise BadArguments(
+                f"read_page: cursor {args.cursor} is past the page's end. Read it from the start."
+            )
+        entries = _from_cursor(entries, start, gap)
     chosen = choose(
         entries, controls=controls, chars=chars, text_limit=text_limit, screen_first=not args.cursor
     )
     lines = [tab_line(turn.tab.id, snapshot.title, turn.main.url), *render(turn, chosen, text_limit)]
-    shown = {entry.position for entry in chosen}
-    omitted = [entry.position for entry in entries if entry.position not in shown] + [gap] * (gap is not None)
+    if any(isinstance(entry, Text) and len(entry.text) > TEXT_LIMIT for entry in chosen) and not args.compact:
+        lines.append("[cut] Long texts end in …. get_page_text has them whole.")
+    omitted = {entry.position for entry in entries} - {entry.position for entry in chosen}
+    if gap is not None:
+        omitted.add(gap)
     if omitted:
-        cursor = max(1, min(position for position in omitted if position is not None))
         lines.append(
-            f"[cut] There is more. Use find or browser_extract, or read on from next_cursor: {cursor}"
+            f"[cut] There is more. Use find, or repeat this call from next_cursor: {min(omitted) + 1}"
         )
     elif not chosen:
         lines.append("[note] Nothing is visible here.")
@@ -69,6 +69,15 @@ async def read_page(turn: Turn, args: ReadPage) -> Outcome:
             f"[note] The page has {snapshot.above} px above the screen and {snapshot.below} px below."
         )
     return Outcome("\n".join(lines), limit=RESULT_LIMIT + extra)
+
+
+def _from_cursor(entries: list[Control | Text], start: int, gap: int | None) -> list[Control | Text]:
+    """The unbroken stretch that begins at `start`."""
+    if gap is not None and gap <= start:
+        raise OverLimit(
+            "read_page: the page is too large to read that far in time. Scroll there and use viewportOnly."
+        )
+    return [entry for entry in entries if start <= entry.position and (gap is None or entry.position < gap)]
 
 
 @page_tool(Find, "reads")
@@ -88,7 +97,7 @@ async def find(turn: Turn, args: Find) -> str:
         lines.append(f"[cut] {total - len(best):,} more match. Use more words.")
     if not is_whole:
         lines.append(
-            "[cut] The page is too large to search whole. Scroll, or use browser_extract with a selector."
+            "[cut] Not all was searched: the page is too large, or a frame did not answer. Try browser_extract with a selector."
         )
     return "\n".join(lines)
 
@@ -130,7 +139,8 @@ async def screenshot(turn: Turn, args: Screenshot) -> Outcome:
 
 @page_tool(Wait, "reads")
 async def wait(turn: Turn, args: Wait) -> str:
-    conditions = [(words, wanted) for words, wanted in ((args.text, True), (args.gone, False)) if words]
+    asked = ((args.text, True), (args.gone, False))
+    conditions = [(words, wanted) for words, wanted in asked if words and words.strip()]
     started = anyio.current_time()
     while True:
         began = anyio.current_time()
@@ -147,7 +157,7 @@ async def wait(turn: Turn, args: Wait) -> str:
             await turn.tab.debugger.wait(Reply())
     if unmet:
         missed = [
-            f"{quote(words, 80)} {'did not show' if wanted else 'is still there'}" for words, wanted in unmet
+            f"{quote(words, 80)} {'did not show' if wanted else 'has not left'}" for words, wanted in unmet
         ]
         raise TimedOut(f"Timed out after {args.seconds:g} s: {' and '.join(missed)}. Read the page.")
     await turn.steadily(lambda: turn.run(turn.main, "dom.route"))  # Any answer brings word of late effects.
