@@ -24,6 +24,7 @@ import anyio.lowlevel
 from anyio.abc import ByteStream
 
 from hailhost.paths import write_atomically
+from hailhost.wire.chunk_stream import CHUNK, ChunkStream
 from hailhost.wire.handshake import shake_hands
 from hailhost.wire.win32 import create_private_pipe
 
@@ -123,30 +124,22 @@ class _Server:
             self._proven.put_nowait(stream)
 
 
-class _PipeStream(ByteStream):
+class _PipeStream(ChunkStream):
     """Only closing cancels an operation: a cancelled overlapped read may already have taken bytes."""
 
     def __init__(self, pipe: PipeHandle) -> None:
         self._pipe = pipe
-        self._closed = False
         self._under_way: set[asyncio.Future[Any]] = set()
         self._reading: asyncio.Future[bytes] | None = None
-        self._unread = b""
 
-    async def receive(self, max_bytes: int = 65536) -> bytes:
-        await anyio.lowlevel.checkpoint()
-        self._require_open()
-        if not self._unread:
-            try:
-                self._reading = self._reading or self._track(_proactor().recv(self._pipe, 65536))  # type: ignore[arg-type]
-                await self._finish(self._reading)
-            except OSError:
-                raise anyio.EndOfStream from None
-            self._unread, self._reading = self._reading.result(), None
-            if not self._unread:
-                raise anyio.EndOfStream
-        data, self._unread = self._unread[:max_bytes], self._unread[max_bytes:]
-        return data
+    async def _next_chunk(self) -> bytes:
+        try:
+            self._reading = self._reading or self._track(_proactor().recv(self._pipe, CHUNK))  # type: ignore[arg-type]
+            await self._finish(self._reading)
+        except OSError:
+            return b""
+        chunk, self._reading = self._reading.result(), None
+        return chunk
 
     async def send(self, item: bytes) -> None:
         await anyio.lowlevel.checkpoint_if_cancelled()
@@ -181,7 +174,3 @@ class _PipeStream(ByteStream):
             await asyncio.wait([operation])
         self._require_open()
         operation.result()
-
-    def _require_open(self) -> None:
-        if self._closed:
-            raise anyio.ClosedResourceError

@@ -11,7 +11,8 @@ from functools import partial
 
 import anyio
 import anyio.lowlevel
-from anyio.abc import ByteStream
+
+from hailhost.wire.chunk_stream import CHUNK, ChunkStream
 
 
 class _Worker:
@@ -37,7 +38,7 @@ class _Worker:
                 outcome.set_exception(error)
 
 
-class ThreadedStream(ByteStream):
+class ThreadedStream(ChunkStream):
     def __init__(self, source: int, sink: int) -> None:
         if sys.platform == "win32":
             import msvcrt
@@ -49,21 +50,13 @@ class ThreadedStream(ByteStream):
         self._reader = _Worker()
         self._writer = _Worker()
         self._reading: Future[bytes] | None = None
-        self._unread = b""
-        self._can_send = self._can_receive = True
+        self._can_send = True
 
-    async def receive(self, max_bytes: int = 65536) -> bytes:
-        await anyio.lowlevel.checkpoint()
-        if not self._can_receive:
-            raise anyio.ClosedResourceError
-        if not self._unread:
-            self._reading = self._reading or self._reader.submit(partial(os.read, self._source, 65536))
-            self._unread = await _outcome_of(self._reading)
-            self._reading = None
-            if not self._unread:
-                raise anyio.EndOfStream
-        data, self._unread = self._unread[:max_bytes], self._unread[max_bytes:]
-        return data
+    async def _next_chunk(self) -> bytes:
+        self._reading = self._reading or self._reader.submit(partial(os.read, self._source, CHUNK))
+        chunk = await _outcome_of(self._reading)
+        self._reading = None
+        return chunk
 
     async def send(self, item: bytes) -> None:
         await anyio.lowlevel.checkpoint_if_cancelled()
@@ -78,7 +71,7 @@ class ThreadedStream(ByteStream):
 
     async def aclose(self) -> None:
         # The source stays open: on Windows, closing it would wait for the read that is under way.
-        self._can_receive = False
+        self._closed = True
         await self.send_eof()
 
     def _write(self, data: bytes) -> bytes:

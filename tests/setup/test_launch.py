@@ -29,7 +29,9 @@ def host_of(browser):
 def await_end(*processes):
     def ended(process):
         try:
-            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+            # A process reads as a zombie while its other threads still hold its files.
+            emptied = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+            return emptied or not process.is_running()
         except psutil.NoSuchProcess:
             return True
 
