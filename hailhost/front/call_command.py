@@ -11,7 +11,7 @@ from typing import Any
 import anyio
 import click
 
-from hailhost.catalog import TOOLS
+from hailhost.catalog.declare import TOOLS
 from hailhost.front.connection import open_connection
 from hailhost.front.options import Options, browser_options
 from hailhost.paths import Home, ensure_private, write_atomically
