@@ -19,7 +19,7 @@ from hailhost.paths import Home, bundled, write_atomically
 from hailhost.setup.launch import browser_flags, find_browser
 from hailhost.setup.register import register_in_profile
 from hailhost.wire.endpoints import discover
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, has_ended
 
 EXTENSION_ID = "lablhnmjidfkbbkgnhibgjbplclfkgnd"
 EXTENSION = f"chrome-extension://{EXTENSION_ID}"
@@ -200,7 +200,7 @@ class Chrome(BareChrome):
         """Returns once the next host serves."""
         old = self.host_process()
         old.kill()
-        eventually(lambda: not old.is_running() or old.status() == psutil.STATUS_ZOMBIE, "the host to die")
+        eventually(lambda: has_ended(old), "the host to die")
         eventually(
             lambda: self.in_worker("chrome.action.getBadgeText({})") == "on" and discover(self.home),
             "a new host",
