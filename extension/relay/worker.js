@@ -2,6 +2,7 @@
 
 import { diagnose } from "../shared/diagnosis.js";
 import { detachAll, forwardEvents, runCall } from "./calls.js";
+import { watchDialogs } from "./dialogs.js";
 import { watchFocus } from "./focus.js";
 import { HostPort } from "./port.js";
 
@@ -83,6 +84,7 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 
 forwardEvents((message) => status.connected && port.send(message));
 watchFocus();
+watchDialogs();
 chrome.sidePanel?.setPanelBehavior({ openPanelOnActionClick: true });
 // Without a port Chrome stops the worker, timers and all; these start it again.
 chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });

@@ -11,7 +11,6 @@ from anyio.abc import TaskGroup
 
 from hailhost.browser.clients import Client
 from hailhost.browser.memory import Claim, Memory, Place
-from hailhost.chrome.debugger import Detached
 from hailhost.chrome.link import ChromeError, Json
 from hailhost.errors import BadArguments, OverLimit, TabHeld, TabLost
 from hailhost.policy import TabRole
@@ -49,6 +48,8 @@ class Browser:
         self.on_client_end: list[Callable[[Client], object]] = []
         self.on_person_stop: list[Callable[[int], object]] = []
         """Told of a tab whose debugging bar the person cancelled."""
+        self.opening = anyio.Lock()
+        """Tabs open one at a time, so that each is counted against the limit."""
         self._read_at: dict[int, dict[str, float]] = {}
         self._to_let_go: set[int] = set()
         self._successors: dict[int, int] = {}
@@ -91,7 +92,7 @@ class Browser:
     def held_by(self, client: Client) -> list[Tab]:
         return [tab for tab in self.tabs.values() if self.holder_of(tab.id) == client.id]
 
-    async def find_tab(self, client: Client, tab_id: int | None, *, needs_room: bool = True) -> Tab:
+    async def find_tab(self, client: Client, tab_id: int | None) -> Tab:
         """The named tab, or else the client's current one."""
         if tab_id is None and (tab_id := client.current_tab) is None:
             raise BadArguments("There is no current tab. List the tabs and pick one, or open a URL.")
@@ -103,7 +104,7 @@ class Browser:
                 await self.link.call("tabs.get", tab_id)
             except ChromeError:
                 raise unknown_tab(tab_id) from None
-            if needs_room and tab_id not in self.tabs:
+            if tab_id not in self.tabs and not self.holder_of(tab_id):
                 self.check_room()
         return self.tab(tab_id)
 
@@ -119,7 +120,8 @@ class Browser:
 
     def check_room(self) -> None:
         """Makes room for one more tab, by letting go of one that was only read."""
-        if len(self.tabs) < MOST_TABS:
+        held = {tab_id for tab_id, claim in self.claims.items() if claim.holder}
+        if len(held | self.tabs.keys()) < MOST_TABS:
             return
         if idle := next((tab for tab in self.tabs.values() if not tab.is_held and not _is_in_use(tab)), None):
             self._let_go(idle)
@@ -259,7 +261,7 @@ class Browser:
     def _detached(self, source: Json, reason: str) -> None:
         tab = self.tabs.get(source["tabId"])
         if tab and reason != "canceled_by_user":
-            tab.detached(Detached(tab.id))
+            tab.detached_by_chrome()
         elif tab and tab.debugger.attached:
             # The bar is one for all tabs, and Chrome is about to say the same of the others.
             for each in [each for each in self.tabs.values() if each.debugger.attached]:

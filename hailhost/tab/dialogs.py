@@ -8,13 +8,14 @@ from attrs import frozen
 
 from hailhost.chrome.debugger import Debugger, Session
 from hailhost.chrome.link import Json, Reply
-from hailhost.errors import DialogOpen
+from hailhost.errors import DialogOpen, RefusedByPolicy
 from hailhost.text import count, quote
 
 _ALERTS_QUOTED = 3
 _MOST_ALERTS = 100
 """In one storm. The next is left open, which stops a page that would go on for ever."""
 _CALM_SECONDS = 1
+_DENIED = "Refused by policy: a dialog of a site that the settings deny is open. Ask the person to answer it."
 
 
 @frozen
@@ -22,30 +23,42 @@ class Dialog:
     kind: str
     message: str
     default: str
+    is_denied: bool = False
 
     def __str__(self) -> str:
+        if self.is_denied:
+            return "dialog of a site that the settings deny"
         if self.kind == "beforeunload":
             return "leave-site dialog"
         return f"{self.kind} dialog {quote(self.message, 300)}"
 
 
 class Dialogs:
-    def __init__(self, debugger: Debugger, news: deque[str], is_held: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        debugger: Debugger,
+        news: deque[str],
+        is_held: Callable[[], bool],
+        permits: Callable[[str], bool],
+    ) -> None:
         self._debugger = debugger
         self._news = news
         self._is_held = is_held
+        self._permits = permits
         self._alerts = self._unquoted = 0
         self._summary = ""
         self._alerted_at = float("-inf")
         self.open: Dialog | None = None
         self.accepts_leaving = False
-        """While closing or rescuing the tab."""
+        """While reloading past another dialog."""
         self._session: Session = None
         debugger.on("Page.javascriptDialogOpening", self._opened)
         debugger.on("Page.javascriptDialogClosed", self._closed)
 
     def answer(self, accept: bool, text: str | None = None) -> Reply:
         """The page is taken to be free from now, so that a dialog that follows at once is not lost."""
+        if self.open and self.open.is_denied:
+            raise RefusedByPolicy(_DENIED)
         prompt = text if text is not None else self.open.default if self.open else ""
         self.forget()
         answer = {"accept": accept, "promptText": prompt}
@@ -59,8 +72,11 @@ class Dialogs:
     def _opened(self, params: Json, session: Session) -> None:
         dialog = Dialog(params["type"], params["message"], params.get("defaultPrompt", ""))
         self._session = session
+        if not self._permits(params["url"]):
+            self.open = Dialog(dialog.kind, "", "", is_denied=True)
+            self._debugger.obstruct(DialogOpen(_DENIED))
         # In a tab that agents only read, an alert is the person's to see.
-        if dialog.kind == "alert" and self._is_held() and self._count_alert() <= _MOST_ALERTS:
+        elif dialog.kind == "alert" and self._is_held() and self._count_alert() <= _MOST_ALERTS:
             self._tell_alert(dialog)
             self.answer(True)
         elif dialog.kind == "beforeunload" and self.accepts_leaving:

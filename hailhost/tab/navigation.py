@@ -79,7 +79,7 @@ async def reload(turn: Turn) -> str:
     # Whoever reloads past a dialog does not want the next one.
     tab.dialogs.accepts_leaving = tab.dialogs.open is not None
     try:
-        if tab.dialogs.open:
+        if tab.dialogs.open and not tab.dialogs.open.is_denied:
             tab.dialogs.answer(False)
         with suppress(DialogOpen):
             if await rescue.is_workable(turn):

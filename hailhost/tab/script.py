@@ -6,10 +6,10 @@ from contextlib import suppress
 import anyio
 
 from hailhost.chrome.link import ChromeError, Json
-from hailhost.errors import ActionFailed, DialogOpen
+from hailhost.errors import ActionFailed, DialogOpen, TimedOut
 from hailhost.tab.input import await_earlier_input
 from hailhost.tab.report import Action
-from hailhost.tab.turn import Turn
+from hailhost.tab.turn import Turn, is_document_gone
 from hailhost.text import RESULT_LIMIT, defang_json, quote
 
 _GROUP = "hail-script"
@@ -40,7 +40,7 @@ async def run_script(turn: Turn, code: str) -> str:
         action.start()
         try:
             reply = await _evaluate(turn, action, code)
-            if "Illegal return" in _thrown(reply) and not reply["exceptionDetails"].get("stackTrace"):
+            if _has_bare_return(reply):
                 reply = await _evaluate(turn, action, f"await (async () => {{{code}\n}})()")
             value = "" if _thrown(reply) else await _as_json(turn, reply)
         except DialogOpen:
@@ -49,8 +49,12 @@ async def run_script(turn: Turn, code: str) -> str:
             return await action.tell("The script is paused, and its value will not be returned.")
         except ChromeError as error:
             if "terminated" in str(error) or "Internal error" in str(error):
-                raise ActionFailed(
+                raise TimedOut(
                     "Timed out: the script was still running at the deadline, and was ended."
+                ) from None
+            if not is_document_gone(error):
+                raise ActionFailed(
+                    f"The script ran, but Chrome could not return its value ({error}). Return less."
                 ) from None
             return await action.finish("The page navigated before the script returned.")
         finally:
@@ -81,11 +85,17 @@ async def _evaluate(turn: Turn, action: Action, code: str) -> Json:
     return reply
 
 
+def _has_bare_return(reply: Json) -> bool:
+    """Code that did not compile has not run, and its error has no stack."""
+    exception = reply.get("exceptionDetails", {}).get("exception", {})
+    return bool(exception.get("description") == "SyntaxError: Illegal return statement")
+
+
 def _thrown(reply: Json) -> str:
     if "exceptionDetails" not in reply:
         return ""
     exception = reply["exceptionDetails"].get("exception", {})
-    return str(exception.get("description") or exception.get("value") or reply["exceptionDetails"]["text"])
+    return str(exception.get("description") or exception.get("value", "undefined")) or '""'
 
 
 async def _as_json(turn: Turn, reply: Json) -> str:
@@ -107,7 +117,7 @@ async def _as_json(turn: Turn, reply: Json) -> str:
         with suppress(KeyError):
             text = json.dumps(result["value"], ensure_ascii=False)
         length = len(text)
-    cut = (
-        f"\n[cut] The value has {length:,} characters. Return a part of it." if length > _VALUE_LIMIT else ""
-    )
-    return defang_json(text[:_VALUE_LIMIT]) + cut
+    shown = defang_json(text[:_VALUE_LIMIT])
+    if max(length, len(shown)) <= _VALUE_LIMIT:
+        return shown
+    return f"{shown[:_VALUE_LIMIT]}\n[cut] The value has {length:,} characters. Return a part of it."

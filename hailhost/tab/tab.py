@@ -1,5 +1,6 @@
 """A tab's state, and the life of its debugger."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,7 @@ from hailhost.errors import BlockedPage, HailError, NotResponding, TabLost, Unkn
 from hailhost.paths import Home
 from hailhost.policy import Policy, TabRole
 from hailhost.settings import SettingsFile
+from hailhost.tab import foreign_frames
 from hailhost.tab.actor import Actor
 from hailhost.tab.dialogs import Dialogs
 from hailhost.tab.frames import Frames
@@ -30,9 +32,10 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 10
 _ATTACH_PATIENCE_SECONDS = 5
 _STUCK_PATIENCE_SECONDS = 1
-_MOST_EVICTIONS = 5
 _MOST_NEWS = 10
-_WEB_STORES = ("https://chromewebstore.google.com/", "https://chrome.google.com/webstore")
+_WEB_STORE = re.compile(
+    r"https?://([^/]*@)?(chromewebstore\.google\.com\.?/|chrome\.google\.com\.?/webstore)"
+)
 # Without a screencast a background tab draws about once a second, and input waits for it.
 _SCREENCAST = {"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000}
 _AUTO_ATTACH = {
@@ -60,8 +63,7 @@ class Crashed(TabLost):
 
 def is_web_page(url: str) -> bool:
     return url in ("", "about:blank") or (
-        url.startswith(("http://", "https://", "about:blank#", "about:blank?"))
-        and not url.startswith(_WEB_STORES)
+        url.startswith(("http://", "https://", "about:blank#", "about:blank?")) and not _WEB_STORE.match(url)
     )
 
 
@@ -82,7 +84,7 @@ class Tab:
         self.is_held = False
         self.news: deque[str] = deque(maxlen=_MOST_NEWS)
         """What happened that the holder has not been told."""
-        self.dialogs = Dialogs(self.debugger, self.news, lambda: self.is_held)
+        self.dialogs = Dialogs(self.debugger, self.news, lambda: self.is_held, self._permits_frame)
         self.gate = Gate(self)
         self.told_url: tuple[int, str] | None = None
         """The main frame's epoch and address as the holder last heard of them."""
@@ -98,6 +100,7 @@ class Tab:
         self._parts: dict[Callable[[Tab], Any], Any] = {}
         self._setup: list[Reply] = []
         self._stuck_on: Reply | None = None
+        self._suspects_foreign_frame = False
         self._last_asked: Reply | None = None
         self._is_drawing = False
         self.debugger.on("Target.attachedToTarget", lambda params, _: self._set_up(params["sessionId"]))
@@ -116,6 +119,13 @@ class Tab:
 
     def policy(self) -> Policy:
         return Policy(self.services.settings.load(), self.role)
+
+    def _permits_frame(self, url: str) -> bool:
+        try:
+            policy = self.policy()
+        except HailError:
+            return False
+        return policy.permits(self.frames.main.url or "about:blank") and policy.permits_frame(url)
 
     def tell(self, news: str) -> None:
         self.news.append(news)
@@ -152,6 +162,8 @@ class Tab:
             if described.get("frozen"):
                 self.debugger.start("Page.setWebLifecycleState", {"state": "active"})
             self._setup = self._set_up(None)
+            if not described.get("width"):
+                await self._give_size(described["windowId"])
         await self.debugger.check()
         if not self._is_drawing:
             self._is_drawing = True
@@ -162,35 +174,27 @@ class Tab:
             self._setup.pop()
 
     async def attach_debugger(self) -> None:
-        """In a held tab, removes the frames of other extensions that are in the way."""
-        for evictions in range(_MOST_EVICTIONS + 1):
-            try:
-                await self.debugger.attach()
-            except ChromeError as error:
-                if FOREIGN_FRAME not in str(error):
-                    raise BlockedPage(
-                        f"Chrome does not let extensions into tab {self.id} ({error}). Use another tab."
-                    ) from None
-            else:
-                if evictions:
-                    self.tell(
-                        "Another extension's frame, such as a password menu, was removed from the page."
-                    )
-                return
-            if not self.is_held:
-                break
-            eviction = {"target": {"tabId": self.id, "allFrames": True}, "files": ["relay/evict.js"]}
-            with suppress(ChromeError), anyio.move_on_after(1):
-                await self.services.link.call(
-                    "scripting.executeScript", eviction | {"injectImmediately": True}
-                )
-            await anyio.sleep(0.02 * evictions)
-        select = "" if self.is_held else "Select the tab, so that the frame may be removed. Or else: "
-        raise BlockedPage(
-            f"Tab {self.id} holds a frame of another extension, most likely a password manager's menu, and "
-            f"Chrome keeps debuggers out meanwhile. {select}Ask the person to close that menu or turn that "
-            "extension off for this site, then call again."
-        )
+        # Chrome detaches as a foreign frame starts to load, but refuses to attach only once it has.
+        suspects, self._suspects_foreign_frame = self._suspects_foreign_frame and self.is_held, False
+        if suspects and await foreign_frames.evict(self.services.link, self.id):
+            self.tell(foreign_frames.REMOVED)
+        try:
+            await self.debugger.attach()
+        except ChromeError as error:
+            if FOREIGN_FRAME not in str(error):
+                raise BlockedPage(
+                    f"Chrome does not let extensions into tab {self.id} ({error}). Use another tab."
+                ) from None
+            self._suspects_foreign_frame = True
+            if suspects or not self.is_held:
+                raise foreign_frames.in_the_way(self.id, is_held=self.is_held) from None
+            await self.attach_debugger()
+
+    async def _give_size(self, window_id: int) -> None:
+        """A tab that was discarded, or restored with its session, has none until it is first shown."""
+        for shown in await self.services.link.call("tabs.query", {"active": True, "windowId": window_id}):
+            size = {"width": shown["width"] or 1280, "height": shown["height"] or 800}
+            self.debugger.start("Emulation.setVisibleSize", size)
 
     async def explain_detach(self) -> HailError:
         try:
@@ -252,6 +256,10 @@ class Tab:
         if self.debugger.attached:
             self.debugger.detach()
             self.detached(Detached(self.id))
+
+    def detached_by_chrome(self) -> None:
+        self._suspects_foreign_frame = True
+        self.detached(Detached(self.id))
 
     def detached(self, error: HailError) -> None:
         self.debugger.attached = self._is_drawing = False

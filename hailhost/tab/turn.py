@@ -127,7 +127,7 @@ class Turn:
         try:
             return await self.tab.answer_to(self.tab.debugger.start(method, params, world.session), patience)
         except ChromeError as error:
-            if any(words in str(error).lower() for words in _GONE_WORDS):
+            if is_document_gone(error):
                 raise _document_gone() from None
             raise
 
@@ -199,6 +199,10 @@ class Turn:
                 (await self.ask(world, "Runtime.callFunctionOn", numbering))["result"]["value"],
             )
         return frame.owner[1]
+
+
+def is_document_gone(error: ChromeError) -> bool:
+    return any(words in str(error).lower() for words in _GONE_WORDS)
 
 
 def _document_gone() -> DocumentGone:

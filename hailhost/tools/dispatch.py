@@ -16,12 +16,13 @@ from hailhost.catalog.declare import Tool
 from hailhost.catalog.parse import parse_arguments
 from hailhost.chrome.debugger import Detached
 from hailhost.chrome.link import ChromeError
-from hailhost.errors import HailError, NotResponding, TabLost, TimedOut
+from hailhost.errors import ActionFailed, HailError, NotResponding, TabLost, TimedOut
 from hailhost.policy import Policy
 from hailhost.tab.report import gather_late_effects
 from hailhost.tab.tab import Tab
 from hailhost.tab.turn import Turn
 from hailhost.text import RESULT_LIMIT, quote, show_url
+from hailhost.tools.limits import within_limits
 from hailhost.wire.messages import Image
 
 A = TypeVar("A", bound=Tool)
@@ -136,9 +137,12 @@ async def perform(call: Call, args: Tool) -> Outcome:
     """Runs a tool under the call's deadline. Raises HailError."""
     call.turn = None
     handler, own_deadline = _HANDLERS.get(type(args), (_in_one_turn, False))
-    with observed(call, args), deadline(call, None if own_deadline else call.timeout):
+    with observed(call, args) as failures, deadline(call, None if own_deadline else call.timeout):
         Policy(call.browser.services.settings.load()).check_tool(args.name)
-        return _as_outcome(await handler(call, args))
+        outcome = _as_outcome(await handler(call, args))
+        if outcome.is_error:
+            failures.append(ActionFailed(outcome.text))
+        return outcome
 
 
 @contextmanager
@@ -163,14 +167,16 @@ def _caveat(call: Call) -> str:
 
 
 @contextmanager
-def observed(call: Call, args: Tool) -> Iterator[None]:
-    failure: BaseException | None = None
+def observed(call: Call, args: Tool) -> Iterator[list[BaseException]]:
+    """Yields a list for a failure that is returned, and not raised."""
+    failures: list[BaseException] = []
     try:
-        yield
+        yield failures
     except BaseException as error:
-        failure = error
+        failures.append(error)
         raise
     finally:
+        failure = failures.pop() if failures else None
         for observer in call.desk.observers:
             observer(Finished(call.client, args, call.turn.main.url if call.turn else "", failure))
 
@@ -187,7 +193,7 @@ async def run_step(turn: Turn, args: Tool) -> Outcome:
     turn.policy.check_tool(args.name)
     if access != "rescues":
         await turn.attach(acts=access == "acts")
-    return _as_outcome(await handler(turn, args))
+    return _as_outcome(await within_limits(turn, args, lambda: handler(turn, args)))
 
 
 async def take_turn(call: Call, tab: Tab, access: Access, work: Callable[[Turn], Awaitable[T]]) -> T:

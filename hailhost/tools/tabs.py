@@ -5,13 +5,14 @@ from contextlib import suppress
 from hailhost.catalog.parse import HISTORY_WORDS
 from hailhost.catalog.tabs import Navigate, TabsClose, TabsContext, TabsCreate, TabsSelect
 from hailhost.chrome.link import ChromeError, Json
-from hailhost.errors import ActionFailed, BadArguments, HailError, RefusedByPolicy, TabLost
+from hailhost.errors import BadArguments, HailError, RefusedByPolicy, TabLost
 from hailhost.policy import Policy, TabRole, TabType
 from hailhost.tab import navigation
 from hailhost.tab.tab import is_web_page
-from hailhost.tab.turn import Turn
+from hailhost.tab.turn import PageRefusal, Turn
 from hailhost.text import tab_line
 from hailhost.tools.dispatch import Call, Outcome, check_not_stopped, page_tool, run_step, take_turn, tool
+from hailhost.tools.limits import within_limits
 
 
 async def visible_tabs(call: Call) -> list[Json]:
@@ -66,19 +67,21 @@ async def open_tab(
         own_role = TabRole(call.client.workbench, TabType.NAVIGATION) if call.client.workbench else None
         url = navigation.check_destination(Policy(call.browser.services.settings.load(), own_role), url)
     check_not_stopped(call.client)
-    tab = await call.desk.opener.open(call.client, role=role, activate=activate)
+    async with call.browser.opening:
+        tab = await call.desk.opener.open(call.client, role=role, activate=activate)
+    address = url or "about:blank"
 
     async def load(turn: Turn) -> str:
         turn.progress = f"[tab {tab.id}] was opened."
         await turn.attach()
-        if url in (None, "about:blank"):
+        if address == "about:blank":
             return f"Opened [tab {tab.id}] about:blank"
         try:
-            report = await navigation.load(turn, str(url))
-        except TabLost:
+            report = await within_limits(turn, Navigate(url=address), lambda: navigation.load(turn, address))
+        except (TabLost, PageRefusal):
             raise
         except HailError as error:
-            raise ActionFailed(f"Opened [tab {tab.id}], but: {error}") from None
+            raise type(error)(f"Opened [tab {tab.id}], but: {error}") from None
         finally:
             tab.debugger.start("Page.resetNavigationHistory")  # The blank page is no place to go back to.
         return (
@@ -112,7 +115,7 @@ async def tabs_select(call: Call, args: TabsSelect) -> str:
 @tool(TabsClose)
 async def tabs_close(call: Call, args: TabsClose) -> str:
     browser = call.browser
-    tab = await browser.find_tab(call.client, args.tab_id, needs_room=False)
+    tab = await browser.find_tab(call.client, args.tab_id)
     browser.check_free(call.client, tab.id)
     claim = browser.claims.get(tab.id)
     if claim is None or not claim.opened_by:

@@ -1,0 +1,142 @@
+"""Ways to stop a page, a call or the host at a known point, with no guess about timing."""
+
+import json
+import threading
+
+import anyio
+
+from tests.support.waiting import eventually
+
+_SPY = """(globalThis.commands ??= (() => {
+  const send = chrome.debugger.sendCommand;
+  chrome.debugger.sendCommand = (target, method, params) => {
+    commands.push([target.tabId, method + JSON.stringify(params ?? {}).slice(0, 300)]);
+    return send(target, method, params);
+  };
+  return [];
+})()).length = 0"""
+
+
+class Hold:
+    """A request that the server answers on `release`. In a page, `hold.js` keeps it busy until then."""
+
+    def __init__(self, site, path="/hold", body=""):
+        self._reached, self._released = threading.Event(), threading.Event()
+        self._body = body
+        self.url = site.route(path, self._answer, headers={"Cache-Control": "no-store"})
+        self.js = f"{{ const x = new XMLHttpRequest(); x.open('GET', '{path}', false); x.send(); }}"
+
+    def _answer(self, _):
+        self._reached.set()
+        self._released.wait(60)
+        return self._body
+
+    def wait(self):
+        assert self._reached.wait(20), "the page never came to the hold"
+
+    def release(self):
+        self._released.set()
+
+    def on(self, event, nth=1):
+        """A script that holds the page in its `nth` handling of an event."""
+        return f"<script>let n = 0; addEventListener('{event}', () => {{ if (++n === {nth}) {self.js} }}, true)</script>"
+
+    def after(self, event):
+        """A script that holds the page in the task after an event."""
+        later = f"scheduler.postTask(() => {self.js}, {{priority: 'user-blocking'}})"
+        return f"<script>addEventListener('{event}', () => {later}, {{capture: true, once: true}})</script>"
+
+
+class Commands:
+    """What the host gives Chrome for a tab, from now on."""
+
+    def __init__(self, page):
+        self._page = page
+        page.chrome.in_worker(_SPY)
+
+    def count(self, words):
+        commands = self._page.chrome.in_worker("commands")
+        return sum(tab_id == self._page.id and words in command for tab_id, command in commands)
+
+    def wait(self, words, times=1):
+        eventually(lambda: self.count(words) >= times, f"the command {words}")
+
+
+class Pending:
+    """A call that is under way."""
+
+    def __init__(self, agent, tool, /, **args):
+        self._agent = agent
+        self._scope = agent.portal.call(anyio.CancelScope)
+
+        async def call():
+            with self._scope:
+                return await agent.client.call_tool(tool, args)
+
+        self._future = agent.portal.start_task_soon(call)
+
+    def cancel(self):
+        """Returns once the host has the cancel, with the results of the calls that made sure of it."""
+        self._agent.portal.call(self._scope.cancel)
+        assert self._future.result() is None, "the call had already ended"
+        return in_step(self._agent)
+
+    def error(self):
+        result = self._future.result()
+        assert result.is_error, result.content[0].text
+        return result.content[0].text
+
+
+def in_step(agent):
+    """Returns once the host has dealt with all that the agent sent before."""
+    return "\n".join(agent.call("tabs_context") for _ in range(2))
+
+
+def is_attached(chrome, tab_id):
+    """Whether the extension's debugger is, as against the test's own."""
+    command = f"chrome.debugger.sendCommand({{tabId: {tab_id}}}, 'Target.getTargetInfo')"
+    return chrome.in_worker(f"{command}.then(() => true, () => false)")
+
+
+def run_unawaited(chrome, tab_id, code):
+    """For code that does not return."""
+    chrome.evaluate(chrome.target_of(tab_id), f"void setTimeout(() => {{ {code} }})")
+
+
+def crash(chrome, target_id):
+    def renderers():
+        processes = chrome.send("SystemInfo.getProcessInfo")["processInfo"]
+        return {process["id"] for process in processes if process["type"] == "renderer"}
+
+    before = renderers()
+    with chrome.session(target_id) as session:
+        chrome.post("Page.crash", session=session)
+        eventually(lambda: before - renderers(), "the crash")
+
+
+def press_as_person(chrome, session, key):
+    """Untagged input, as from a keyboard. Returns the future of its last acknowledgement."""
+    chrome.post("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "text": key}, session)
+    return chrome.post("Input.dispatchKeyEvent", {"type": "keyUp", "key": key}, session)
+
+
+def click_as_person(chrome, session, x, y):
+    press = {"x": x, "y": y, "button": "left", "clickCount": 1}
+    chrome.post("Input.dispatchMouseEvent", {"type": "mousePressed", **press}, session)
+    return chrome.post("Input.dispatchMouseEvent", {"type": "mouseReleased", **press}, session)
+
+
+def after_restart(chrome, end_host):
+    """Calls `end_host`, and returns once the next host serves."""
+
+    def hosts():
+        lines = (chrome.home.logs / "host.log").read_text().splitlines()
+        return {json.loads(line)["pid"] for line in lines if '"serving"' in line}
+
+    before = hosts()
+    end_host()
+    eventually(lambda: hosts() - before, "the next host", 60)
+
+
+def kill_host(chrome):
+    after_restart(chrome, chrome.host_process().kill)
