@@ -2,6 +2,8 @@
 
 /** How long after a command of ours a new tab counts as its doing, in a tab that the person is looking at. */
 const DRIVEN_MS = 1000;
+/** How long after our input a window that comes to the front is taken to have been raised by it. */
+const RAISED_MS = 2000;
 
 /** @type {Map<number, number>} Attached tabs, and when each last got input or a script from the host. */
 const drivenAt = new Map();
@@ -9,6 +11,8 @@ const drivenAt = new Map();
 const selected = new Map();
 /** @type {number[]} The last two focused windows, newest first. */
 let focused = [];
+/** @type {{windowId: number, formerWindow: number, at: number} | null} A window that our input may raise. */
+let raising = null;
 
 /**
  * @param {number} tabId
@@ -18,6 +22,12 @@ let focused = [];
 export function noteCommand(tabId, method, params) {
   if (method.startsWith("Input.") || params?.userGesture) drivenAt.set(tabId, Date.now());
   else if (!drivenAt.has(tabId)) drivenAt.set(tabId, 0);
+  if (!method.startsWith("Input.")) return;
+  // Input to the selected tab of a window that is not in front, such as a pop-up, brings that window up.
+  for (const [windowId, [shown]] of selected) {
+    if (shown === tabId && focused.length && focused[0] !== windowId)
+      raising = { windowId, formerWindow: focused[0], at: Date.now() };
+  }
 }
 
 /** @param {number} tabId */
@@ -46,6 +56,9 @@ export function watchFocus() {
   chrome.windows.onRemoved.addListener((windowId) => selected.delete(windowId));
   chrome.windows.onFocusChanged.addListener((windowId) => {
     if (windowId >= 0 && focused[0] !== windowId) focused = [windowId, ...focused.slice(0, 1)];
+    if (raising?.windowId !== windowId) return;
+    if (Date.now() - raising.at < RAISED_MS)
+      chrome.windows.update(raising.formerWindow, { focused: true }).catch(() => {}); // It may have closed.
   });
   chrome.webNavigation.onCreatedNavigationTarget.addListener((opening) => {
     giveFocusBack(opening).catch(() => {}); // Either tab may have closed meanwhile.

@@ -89,29 +89,45 @@ export async function prepare(target, { clear, secrets, whole, fast, slow, break
   const isBoxed = slow !== null && isCodeBox(field, whole ?? "");
   const byKeys = slow !== null && (isBoxed || wantsKeys(field, whole ?? ""));
   const isSame = () => isStill(element, { ...target, anyName: true });
-  arm({ lease, objection: keepTo(field, isSame, clear, secrets), ...(byKeys ? slow : fast) });
-  return { ...about, byKeys, isBoxed };
+  const objection = keepTo(field, isSame, { clear, secrets, breaks });
+  arm({ lease, objection, ...(byKeys ? slow : fast) });
+  return { ...about, byKeys, isBoxed, takesBulk: field.localName === "textarea" && field.maxLength < 0 };
+}
+
+/**
+ * Puts most of a very long text into the prepared textarea in silence; the strokes that follow announce it.
+ * @param {Target} target
+ * @param {string} text
+ * @param {Strokes} strokes
+ */
+export function preload(target, text, strokes) {
+  const lease = new Lease();
+  const field = fieldIn(resolve({ ...target, anyName: true }));
+  if (field !== focusedElement()) throw new Refusal("unfocusable");
+  lease.require();
+  field.value = text;
+  arm({ lease, objection: keepTo(field, () => true, {}), ...strokes });
 }
 
 /**
  * The guard's objection to a stroke that would not go into the field, or the next of its boxes.
  * @param {HTMLInputElement} field
  * @param {() => boolean} isSame
- * @param {boolean} clear
- * @param {boolean} secrets
+ * @param {{clear?: boolean, secrets?: boolean, breaks?: boolean}} request
  */
-function keepTo(field, isSame, clear, secrets) {
+function keepTo(field, isSame, { clear, secrets, breaks }) {
   const startRoute = route();
   let hasBegun = false;
   return (/** @type {Event} */ event) => {
     if (event.type !== "keydown" && event.type !== "beforeinput") return "";
     const [focused, current, isFirst] = [focusedElement(), typedInto[typedInto.length - 1], !hasBegun];
     hasBegun = true;
-    if (isFirst && route() !== startRoute) return "changed";
-    if (isFirst && !isSame()) return "changed";
+    if (isFirst && (route() !== startRoute || !isSame())) return "changed";
     if (contains(current, focused)) {
       // Masks move the caret a moment after the focus comes.
       if (isFirst && clear && !isEditor(field)) field.select();
+      // Several lines at once can leave an editor's caret in the middle of them.
+      if (!isFirst && breaks && isEditor(field)) select(field, false);
       return "";
     }
     if (isFirst || !isNextBox(current, focused) || (!secrets && isSecret(focused))) return "unfocused";

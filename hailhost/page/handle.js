@@ -35,7 +35,8 @@ export function approach(field, lease, attempt = 0) {
       isDressed ||= isSnug && contains(at, over) && getComputedStyle(over ?? at).position !== "fixed";
     }
     // Editors and terminals keep the focus in a field that nobody sees.
-    const isTyping = field === focusedElement() && error.refusal.kind !== "covered";
+    const isUnseen = error.refusal.kind !== "covered" || Math.min(width, height) <= 2;
+    const isTyping = field === focusedElement() && isUnseen;
     if (!(isDressed && error.refusal.kind === "covered") && !isTyping) throw error;
     return { ...toScreen(middle), scrolled: true };
   }

@@ -155,7 +155,7 @@ export async function expect(point, by) {
     if (turn.isLate) wheel.stopImmediatePropagation();
     if (turn.isLate) return wheel.preventDefault();
     noteDispatch();
-    if (!wheel.cancelable || !(meant.x || meant.y)) return;
+    if (!wheel.cancelable || !(meant.x || meant.y) || isPanned()) return;
     afterPage(wheel, () => {
       wheel.preventDefault();
       move(by);
@@ -195,7 +195,16 @@ function move(by) {
 
 /** @param {Element} box */
 function positionOf(box) {
-  return { x: box.scrollLeft, y: box.scrollTop };
+  const { pageLeft, pageTop } = /** @type {VisualViewport} */ (visualViewport);
+  return box === document.scrollingElement
+    ? { x: pageLeft, y: pageTop }
+    : { x: box.scrollLeft, y: box.scrollTop };
+}
+
+/** Whether the page is meant, on a screen that shows a part of its viewport. No script can pan that. */
+function isPanned() {
+  const { left, right } = screenBox();
+  return innerWidth - (right - left) > 40 && Object.values(meant).includes(document.scrollingElement);
 }
 
 /** Which boxes moved and how far, once they are still. */

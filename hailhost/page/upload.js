@@ -8,7 +8,7 @@ import { resolve } from "./target.js";
 
 /** @type {HTMLInputElement | null} It may be in no document: many buttons make one only to click it. */
 let input = null;
-/** @type {Blob[][]} The parts of each file. */
+/** @type {Uint8Array<ArrayBuffer>[][]} The parts of each file. */
 let parts = [];
 
 /** @param {Element} element */
@@ -31,15 +31,15 @@ export function find(target) {
  * @param {string} base64
  */
 export function receive(file, base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  const bytes =
+    /** @type {any} */ (Uint8Array).fromBase64?.(base64) ??
+    Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   parts[file] ??= [];
-  parts[file].push(new Blob([bytes]));
+  parts[file].push(bytes);
 }
 
 /**
- * @param {{name: string, type: string, lastModified: number}[]} files
+ * @param {{name: string, size: number, type: string, lastModified: number}[]} files
  * @param {import("./target.js").Target | null} target The input itself, which must still be what it was.
  */
 export function give(files, target) {
@@ -48,8 +48,11 @@ export function give(files, target) {
   if (!input) throw new Refusal("removed");
   if (input.disabled) throw new Refusal("disabled");
   const transfer = new DataTransfer();
-  for (const [at, { name, ...details }] of files.entries())
-    transfer.items.add(new File(parts[at] ?? [], name, details));
+  for (const [at, { name, size, ...details }] of files.entries()) {
+    const file = new File(parts[at] ?? [], name, details);
+    if (file.size !== size) throw new Refusal("short of a part of the file");
+    transfer.items.add(file);
+  }
   const late = begin();
   lease.require();
   noteDispatch();

@@ -9,12 +9,13 @@ from hailhost.chrome.link import Json, Reply
 from hailhost.errors import ActionFailed, DialogOpen, DocumentGone, StaleRef, Unreachable
 from hailhost.tab.coordinates import Point
 from hailhost.tab.frames import Frame
-from hailhost.tab.input import Event, send_input
+from hailhost.tab.input import Event
 from hailhost.tab.pointer import Aim, Gesture, aim, name_hit, path_to, prepare_input
 from hailhost.tab.report import Action
 from hailhost.tab.tab import Tab
 from hailhost.tab.targets import Target, explain, when_ready
 from hailhost.tab.turn import PageRefusal, Turn
+from hailhost.tab.viewport import send_pointer
 
 _NUDGE = 12
 """Pixels: more than pages and Chrome ask before they take a press for a drag."""
@@ -65,7 +66,7 @@ class _Hand:
         release = self.aimed.mouse("mouseReleased", self.at, button="left", clickCount=1)
         self.is_down = False
         try:
-            return await send_input(self._turn, [self._carry("drop") if self.handover.done else release])
+            return await send_pointer(self._turn, [self._carry("drop") if self.handover.done else release])
         finally:
             self._turn.tab.debugger.start("Input.setInterceptDrags", {"enabled": False})
 
@@ -91,8 +92,8 @@ class _Hand:
         return "dispatchDragEvent", {"type": kind, "data": data, **self.at.for_page()}
 
     async def _send(self, *events: Event) -> None:
-        if not await send_input(self._turn, events):
-            raise ActionFailed("The page opened a dialog")
+        if not await send_pointer(self._turn, events):
+            raise ActionFailed("The page opened a dialog during the drag. Call handle_dialog.")
 
 
 async def drag(turn: Turn, start: Target | Point, end: Target | Point) -> str:

@@ -17,6 +17,7 @@ from hailhost.tab.turn import PageRefusal, Turn
 from hailhost.text import count, quote
 
 _MOST_KEYS = 200
+_MOST_TYPED_LINES = 300
 _LINES = re.compile(r"(?:[^\n]*\n){1,100}|[^\n]+")
 """Chrome lays the field out anew for each line of one insertion, and a cancel can only stop the next."""
 _FORMATS = {
@@ -30,7 +31,7 @@ _FORMATS = {
 }
 _AMOUNT = re.compile(r"-?[$€£¥]? ?\d[\d,]*(\.\d+)?")
 _STOPS = {"changed": "the field changed", "unfocused": "the page moved the focus away"}
-(_BACKSPACE, _ENTER) = parse_chords("Backspace Enter")
+(_BACKSPACE, _ENTER, _SHIFT) = parse_chords("Backspace Enter Shift")
 
 
 async def focused_field(turn: Turn) -> Target:
@@ -42,10 +43,12 @@ async def focused_field(turn: Turn) -> Target:
 
 def _quick_strokes(text: str) -> list[Stroke]:
     """The text at once, but its last character as a key, for pages that wake on `keyup`."""
-    last = chord_for(text[-1]) if text and text[-1] not in "\n\t" else None
-    body = text[:-1] if last else text
-    pieces: list[Stroke] = list(_LINES.findall(body)) if body.count("\n") > 100 else [body] * bool(body)
-    return [*pieces, last] if last else pieces
+    if "\n" in text:
+        # After several lines an editor may have its caret anywhere, so the key is one that types nothing.
+        return [*(_LINES.findall(text) if text.count("\n") > 100 else [text]), _SHIFT]
+    last = chord_for(text[-1]) if text and text[-1] != "\t" else None
+    body: list[Stroke] = [text[:-1] if last else text]
+    return [*filter(None, body), last or _SHIFT]
 
 
 async def type_text(
@@ -54,7 +57,7 @@ async def type_text(
     await prepare_input(turn)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     is_short = len(text) <= _MOST_KEYS
-    fast: list[Stroke] = _quick_strokes(text) if text or not clear else [_BACKSPACE]
+    fast: list[Stroke] = _quick_strokes(text) if text else [_BACKSPACE]
     slow = strokes_for(text) if text and is_short and "\n" not in text else None
     request = {
         "clear": clear,
@@ -72,7 +75,16 @@ async def type_text(
             await _nudge(turn, action, target, field)
             is_whole, clear = True, True
         else:
-            strokes = slow if slow and field["byKeys"] else fast if text or field["before"] else []
+            strokes = (
+                slow if slow and field["byKeys"] else fast if text or (clear and field["before"]) else []
+            )
+            if field["takesBulk"] and text.count("\n") > _MOST_TYPED_LINES:
+                strokes = _quick_strokes(text[-1])
+                bulk = field["before"] * (not clear) + text[:-1]
+                turn.caveat = "A part of the text may have been typed, and no more will be."
+                await when_ready(
+                    turn, target, lambda _: target.run(turn, "fields.preload", bulk, for_guard(strokes))
+                )
             is_whole = await _send(turn, action, target, strokes, is_boxed=field["isBoxed"])
         await action.settle("fields.readBack")
         action.own_nodes = {target.binding.node, *action.outcomes.get(target.frame, {}).get("fields", ())}

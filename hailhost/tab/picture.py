@@ -65,8 +65,10 @@ async def take_picture(
 async def _request(turn: Turn, page: Json, box: list[float]) -> Json:
     request: Json = {"format": "png", "optimizeForSpeed": True}
     x, y, width, height = box
-    scale = min(1.0, LONGEST_SIDE / (max(width, height) * page["ratio"] + 1))
-    if scale == 1 and box == [page["x"], page["y"], page["width"], page["height"]]:
+    is_viewport = box == [page["x"], page["y"], page["width"], page["height"]]
+    natural = page["scale"] if is_viewport else 1.0
+    scale = min(natural, LONGEST_SIDE / (max(width, height) * page["ratio"] + 1))
+    if scale == natural and is_viewport:
         return request
     # A clip is in pixels before the device's scale, but after the browser's zoom.
     zoom = (await turn.tab.debugger.send("Page.getLayoutMetrics"))["cssVisualViewport"].get("zoom", 1)

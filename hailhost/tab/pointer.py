@@ -12,10 +12,11 @@ from hailhost.tab.choosers import Choosers
 from hailhost.tab.coordinates import Point
 from hailhost.tab.entries import Control
 from hailhost.tab.frames import Frame
-from hailhost.tab.input import MODIFIER_BITS, Event, await_earlier_input, send_input
+from hailhost.tab.input import MODIFIER_BITS, Event, await_earlier_input
 from hailhost.tab.report import Action
 from hailhost.tab.targets import Target, describe_cover, when_ready
 from hailhost.tab.turn import PageRefusal, Turn
+from hailhost.tab.viewport import send_pointer
 
 Path = list[tuple[Frame, Point]]
 """From the main frame down to the one that shows a point, each with the point in its own terms."""
@@ -163,7 +164,7 @@ async def aim(turn: Turn, action: Action, where: Target | Point, gesture: Gestur
 async def _check_route(turn: Turn, action: Action, aimed: Aim) -> None:
     """Chrome sends input to the process whose frame it last drew at the point, where no guard may wait."""
     action.start()
-    await send_input(turn, [aimed.mouse("mouseMoved")])
+    await send_pointer(turn, [aimed.mouse("mouseMoved")])
     if not (await turn.run(aimed.frame, "gesture.progress"))["arrived"]:
         raise PageRefusal({"kind": "missed"}, aimed.frame, aimed.frame.epoch)
 
@@ -181,7 +182,7 @@ async def _perform(
             turn.tab.loading.expect("download", "a download", _DOWNLOAD_SECONDS)
         turn.caveat = "The input had been sent; a part of it may have reached the page, and no more will."
         action.outcomes.clear()
-        if await send_input(turn, events(aimed)):
+        if await send_pointer(turn, events(aimed)):
             await action.settle("pointer.finish")
         stopped = (action.verdict or {}).get("stopped")
         if stopped and not action.outcomes[aimed.frame]["presses"]:

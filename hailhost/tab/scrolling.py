@@ -7,11 +7,11 @@ from hailhost.errors import DialogOpen, DocumentGone, Unreachable
 from hailhost.tab.coordinates import Point
 from hailhost.tab.entries import Control
 from hailhost.tab.frames import Frame
-from hailhost.tab.input import send_input
 from hailhost.tab.pointer import Path, frames_above, frames_at, prepare_input
 from hailhost.tab.report import Action
 from hailhost.tab.targets import Target, when_ready
 from hailhost.tab.turn import PageRefusal, Turn
+from hailhost.tab.viewport import send_pointer
 
 _DIRECTIONS = {("x", True): "right", ("x", False): "left", ("y", True): "down", ("y", False): "up"}
 
@@ -72,7 +72,7 @@ async def _turn_wheel(turn: Turn, action: Action, path: Path, by: Point) -> None
         action.armed(frame, await turn.run(frame, "scroll.expect", point.for_page(), by.for_page()))
     turn.caveat = "The wheel may have turned, and will not turn later."
     wheel = {"type": "mouseWheel", **path[0][1].for_page(), "deltaX": by.x, "deltaY": by.y}
-    await send_input(turn, [("dispatchMouseEvent", wheel)])
+    await send_pointer(turn, [("dispatchMouseEvent", wheel)])
 
 
 def _in_words(turn: Turn, outcomes: dict[Frame, Json], by: Point) -> tuple[str, bool]:

@@ -2,17 +2,18 @@
 
 import base64
 import mimetypes
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import anyio
 
-from hailhost.chrome.link import Json, Reply
+from hailhost.chrome.link import ChromeError, Json, Reply
 from hailhost.errors import ActionFailed, BadArguments, DialogOpen, OverLimit, Unreachable
 from hailhost.tab import pointer
 from hailhost.tab.choosers import Chooser, Choosers
-from hailhost.tab.frames import Frame
+from hailhost.tab.frames import Frame, World
 from hailhost.tab.report import Action
 from hailhost.tab.targets import Target, when_ready
 from hailhost.tab.turn import Turn
@@ -22,7 +23,9 @@ from hailhost.uploads import MAX_UPLOAD_BYTES, resolve_upload
 _MOST_FILES = 100
 _PART_BYTES = 720_000
 """As base64, this fits one native message."""
+_MOST_UNDER_WAY = 3
 _CHOOSER_SECONDS = 1.5
+_NAVIGATED = "The page navigated while the files were being sent, so it got none. Read it again."
 
 
 async def upload(turn: Turn, target: Target, paths: Sequence[str]) -> str:
@@ -38,11 +41,10 @@ async def upload(turn: Turn, target: Target, paths: Sequence[str]) -> str:
     if len(files) > 1 and not field["multiple"]:
         raise BadArguments(f"{target} takes one file, not {len(files)}.{clicked}")
     epoch = frame.epoch
-    described = [await _send(turn, frame, number, file) for number, file in enumerate(files)]
+    world = await turn.world(frame)
+    described = [await _send(turn, world, number, file) for number, file in enumerate(files)]
     if frame.epoch != epoch:
-        raise ActionFailed(
-            "The page navigated while the files were being sent, so it got none. Read it again."
-        )
+        raise ActionFailed(_NAVIGATED)
     with Action(turn) as action:
         await action.watch_other_frames(frame)
         action.start()
@@ -53,7 +55,7 @@ async def upload(turn: Turn, target: Target, paths: Sequence[str]) -> str:
             action.armed(frame, late)
         action.own_nodes = {target.binding.node}
         names = ", ".join(quote(file.name, 60) for file in files[:5]) + ", …" * (len(files) > 5)
-        size = count(sum(file.stat().st_size for file in files), "byte")
+        size = count(sum(file["size"] for file in described), "byte")
         did = f"Gave {names} ({size}) to {target}."
         if not all(_is_accepted(file, field["accept"]) for file in described):
             did += f" It asks for {quote(field['accept'], 80)}, so the page may reject this."
@@ -101,17 +103,30 @@ async def _open_chooser(turn: Turn, target: Target) -> tuple[Frame, Json]:
     return frame, (await turn.ask(world, "Runtime.callFunctionOn", adoption))["result"]["value"]
 
 
-async def _send(turn: Turn, frame: Frame, number: int, file: Path) -> Json:
+async def _send(turn: Turn, world: World, number: int, file: Path) -> Json:
+    """A few parts are under way at once, so that Chrome never waits for the next."""
+    under_way: deque[Reply] = deque()
     try:
         with file.open("rb") as stream:
             while part := stream.read(_PART_BYTES):
-                await turn.run(frame, "upload.receive", number, base64.b64encode(part).decode())
-        modified = file.stat().st_mtime
+                receipt = {
+                    "uniqueContextId": world.unique_id,
+                    "functionDeclaration": "(...args)=>hail.upload.receive(...args)",
+                    "arguments": [{"value": number}, {"value": base64.b64encode(part).decode()}],
+                }
+                under_way.append(turn.tab.debugger.start("Runtime.callFunctionOn", receipt, world.session))
+                if len(under_way) > _MOST_UNDER_WAY:
+                    await turn.tab.answer_to(under_way.popleft())
+            size, modified = stream.tell(), file.stat().st_mtime
+        for reply in under_way:
+            await turn.tab.answer_to(reply)
     except OSError as error:
         raise BadArguments(f"{file} cannot be read ({error.strerror}). The page got no file.") from None
+    except ChromeError:
+        raise ActionFailed(_NAVIGATED) from None
     kind, compression = mimetypes.guess_type(file.name)
     kind = f"application/{compression}" if compression else kind or ""
-    return {"name": file.name, "type": kind, "lastModified": int(modified * 1000)}
+    return {"name": file.name, "size": size, "type": kind, "lastModified": int(modified * 1000)}
 
 
 def _is_accepted(file: Json, accept: str) -> bool:

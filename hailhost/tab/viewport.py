@@ -1,8 +1,30 @@
 """Emulating another viewport in one tab."""
 
+from collections.abc import Sequence
+
+from hailhost.chrome.debugger import Session
 from hailhost.tab.coordinates import has_image, note_image
+from hailhost.tab.input import Event, send_input
 from hailhost.tab.report import Action
+from hailhost.tab.tab import Tab
 from hailhost.tab.turn import Turn
+
+
+class _Emulation:
+    def __init__(self, tab: Tab) -> None:
+        self.is_mobile = False
+        tab.on_session.append(self._attached)
+
+    def _attached(self, session: Session) -> None:
+        self.is_mobile &= session is not None  # A detach ended it.
+
+
+async def send_pointer(turn: Turn, events: Sequence[Event]) -> bool:
+    """As `send_input`. An emulated phone ignores the person's zoom, but Chrome still applies it to points."""
+    if turn.tab.part(_Emulation).is_mobile:
+        zoom = await turn.tab.services.link.call("tabs.getZoom", turn.tab.id)
+        events = [(method, at | {"x": at["x"] / zoom, "y": at["y"] / zoom}) for method, at in events]
+    return await send_input(turn, events)
 
 
 async def resize(turn: Turn, size: tuple[int, int] | None, *, mobile: bool) -> str:
@@ -17,6 +39,7 @@ async def resize(turn: Turn, size: tuple[int, int] | None, *, mobile: bool) -> s
         if has_image(turn):
             note_image(turn, None, "the viewport was resized since the last screenshot")
         turn.caveat = "The viewport may have been resized."
+        tab.part(_Emulation).is_mobile = mobile
         if size:
             width, height = (round(side * zoom) for side in size)
             metrics = {"width": width, "height": height, "deviceScaleFactor": 0, "mobile": mobile}

@@ -65,14 +65,18 @@ def test_target_that_changes_during_the_drag_gets_nothing(open_page):
 
 
 def test_coordinates_move_a_slider(open_page):
-    page = open_page("<input id=s type=range value=0 style='position:fixed;left:0;top:0;width:216px;margin:0'>")
+    page = open_page(
+        "<input id=s type=range value=0 style='position:fixed;left:0;top:0;width:216px;margin:0'>"
+    )
     page.call("drag", x=8, y=8, toX=158, toY=8)
     assert page.js("s.value") == "75"
     assert [change["trusted"] for change in page.seen("change")] == [True]
 
 
 def test_sortable_list_whose_rows_make_way(open_page):
-    rows = "".join(f"<li draggable=true class=row style='height:50px'>{name}" for name in ("Ann", "Bob", "Cy"))
+    rows = "".join(
+        f"<li draggable=true class=row style='height:50px'>{name}" for name in ("Ann", "Bob", "Cy")
+    )
     page = open_page(f"""<ul id=list>{rows}</ul><script>
       list.ondragstart = (e) => window.held = e.target;
       list.ondragover = (e) => {{ e.preventDefault(); if (e.target.matches("li") && e.target !== held) e.target.after(held); }};
@@ -88,22 +92,24 @@ def test_drop_into_a_same_origin_frame(open_page, site):
     assert page.js("frames[0].seen.filter((e) => e.type === 'drop').length") == 1
 
 
-@pytest.mark.parametrize(("html", "start", "end"), [(POINTER, "Piece", "Goal"), (HTML5 % 0, "Card", "Bin")], ids=["pointer", "html5"])
-def test_cancel_completes_no_drop_and_no_click(open_page, site, html, start, end):
-    call, calls = "/stall", []
+def test_drags_inside_a_cross_site_frame(open_page, site):
+    frames = [site.page(html, host="b.test") for html in (HTML5 % 0, POINTER)]
+    page = open_page("".join(f"<iframe src={url} width=500 height=350></iframe>" for url in frames))
+    assert "Got card" in drag(page, "Card", "Bin")
+    drag(page, "Piece", "Goal")
+    assert page.chrome.evaluate(page.chrome.target_at(frames[1]), "log") == [["up", True, True]]
 
-    def cancel_meanwhile(_):
-        eventually(lambda: calls)[0].cancel()
-        page.agent.call("tabs_context")  # It follows the cancel to the host.
-        return ""
 
-    site.route(call, cancel_meanwhile)
-    page = open_page(html + f"""<script>
-      const stall = () => {{ const x = new XMLHttpRequest(); x.open("GET", "{call}", false); x.send(); }};
-      addEventListener("dragenter", stall, {{once: true}});
-      window.onstart = () => addEventListener("pointermove", stall, {{once: true}});</script>""")
+@pytest.mark.parametrize(
+    ("html", "start", "end"),
+    [(POINTER, "Piece", "Goal"), (HTML5 % 0, "Card", "Bin")],
+    ids=["pointer", "html5"],
+)
+def test_cancel_completes_no_drop_and_no_click(open_page, stall, html, start, end):
+    page = open_page(f"""{html}<script>addEventListener("dragenter", {stall.script}, {{once: true}});
+      window.onstart = () => addEventListener("pointermove", {stall.script}, {{once: true}});</script>""")
     text = page.read()
-    calls.append(page.agent.start("drag", tabId=page.id, **{"from": ref_in(text, start), "to": ref_in(text, end)}))
+    stall.cancels(page, "drag", **{"from": ref_in(text, start), "to": ref_in(text, end)})
     eventually(lambda: page.js("window.ended ?? window.log?.length"))
     assert page.seen("drop", "mouseup", "click") == []
     page.call("click", x=600, y=10)

@@ -54,16 +54,33 @@ def test_custom_scroller_is_measured(open_page):
 
 
 def test_cross_site_frame_scrolls_and_one_that_cannot_passes_it_on(open_page, site):
-    long, short = site.page("<button>Long</button>" + TALL, host="b.test"), site.page("<button>Short</button>", host="b.test")
+    long, short = (
+        site.page("<button>Long</button>" + TALL, host="b.test"),
+        site.page("<button>Short</button>", host="b.test"),
+    )
     page = open_page(f"<iframe src={long}></iframe><iframe src={short}></iframe>{TALL}")
     text = page.read()
     assert "the frame down 600 px" in page.call("scroll", direction="down", ref=ref_in(text, "Long"))
     assert page.chrome.evaluate(page.chrome.target_at(long), "scrollY") == 600
-    assert "the page down 120 px" in page.call("scroll", direction="down", amount=1, ref=ref_in(text, "Short"))
+    assert "the page down 120 px" in page.call(
+        "scroll", direction="down", amount=1, ref=ref_in(text, "Short")
+    )
     assert page.js("scrollY") == 120
 
 
 def test_what_scrolling_loads_is_reported(open_page):
-    page = open_page(TALL + """<script>onscroll = () => { onscroll = null;
-      document.body.insertAdjacentHTML("beforeend", "<button style='position:fixed;top:0'>Top</button>") }</script>""")
+    page = open_page(
+        TALL
+        + """<script>onscroll = () => { onscroll = null;
+      document.body.insertAdjacentHTML("beforeend", "<button style='position:fixed;top:0'>Top</button>") }</script>"""
+    )
     assert ref_in(page.call("scroll", direction="down"), "Top")
+
+
+def test_wheel_that_comes_after_a_cancel_scrolls_nothing(open_page, stall):
+    page = open_page(
+        f"""{TALL}<script>addEventListener("wheel", {stall.script}, {{capture: true, once: true}})</script>"""
+    )
+    stall.cancels(page, "scroll", direction="down")
+    assert "goes no further up" in page.call("scroll", direction="up")
+    assert page.js("scrollY") == 0

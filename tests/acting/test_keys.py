@@ -1,0 +1,116 @@
+"""press_key, select_option and batch."""
+
+from hailhost.tab.keys import parse_chords
+from tests.support.agent import ref_in
+
+MENU = """<select id=s aria-label=Size onchange="got.push([this.value, event.isTrusted])">
+  <option value=s>Small<option value=m disabled>Medium<optgroup label=Big><option value=l>Large<option value=xl>Huge</optgroup>
+  <option value=o1>Other<option value=o2>Other</select><script>got = []</script>"""
+
+
+def test_keys_chords_and_repeat(open_either):
+    page = open_either(
+        "<input id=a aria-label=A value=abcdef><input id=b aria-label=B><button id=c>C</button>"
+    )
+    page.call("click", ref=page.ref('"A"'))
+    page.call("press_key", keys="END")
+    page.call("press_key", keys="Backspace", repeat=2)
+    assert page.js("a.value") == "abcd"
+    assert 'textbox "B"' in page.call("press_key", keys="ctrl+a Delete shift+x Tab")
+    page.call("press_key", keys="Tab Enter space")
+    assert page.js("a.value") == "X"
+    assert page.clicked() == ["a", "c", "c"]
+    assert len(page.seen("keydown")) == len(page.seen("keyup"))
+    assert all(event["trusted"] for event in page.seen("keydown", "keyup"))
+    assert "no key or chord" in page.fails("press_key", keys="Tab Warp")
+
+
+def test_keys_stop_when_the_page_navigates(open_page, site):
+    page = open_page(f"<a id=l href={site.page('<input autofocus>')}>Next</a><script>l.focus()</script>")
+    assert "Stopped after" in page.fails("press_key", keys="Enter" + " x" * 200)
+    assert page.seen("keydown") == []
+
+
+def test_editing_chords_name_their_command_on_macos():
+    def commands(keys):
+        return [c for _, event in parse_chords(keys)[0].events("darwin") for c in event.get("commands", ())]
+
+    assert [commands(keys) for keys in ("ctrl+a", "cmd+shift+z", "ctrl+Backspace", "a")] == [
+        ["selectAll"],
+        ["redo"],
+        ["deleteWordBackward"],
+        [],
+    ]
+
+
+def test_select_gets_one_trusted_change_and_no_keys(open_either):
+    page = open_either(MENU)
+    ref = page.ref("Size")
+    for word in ("Huge", "s", "large", "l", "o2"):
+        page.call("select_option", ref=ref, option=word)
+    assert page.js("got") == [[value, True] for value in ("xl", "s", "l", "o2")]
+    assert page.seen("keydown", "keyup", "click") == []
+
+
+def test_select_refusals_change_nothing(open_page):
+    page = open_page(MENU + "<button>Go</button>")
+    ref = page.ref("Size")
+    assert '"Small", "Medium", "Large"' in page.fails("select_option", ref=ref, option="Tiny")
+    assert "disabled" in page.fails("select_option", ref=ref, option="Medium")
+    assert '"o1", "o2"' in page.fails("select_option", ref=ref, option="Other")
+    assert "exactly one" in page.fails("select_option", ref=ref, options=["s", "l"])
+    assert "not a <select>" in page.fails("select_option", ref=page.ref("Go"), option="s")
+    assert page.js("[got, s.value]") == [[], "s"]
+
+
+def test_multi_select_adds_and_sets(open_page):
+    page = open_page("<select id=s multiple aria-label=Tags><option selected>a<option>b<option>c</select>")
+    ref = page.ref("Tags")
+    for args, expected in [({"option": "c"}, "ac"), ({"options": ["b", "c"]}, "bc"), ({"options": []}, "")]:
+        page.call("select_option", ref=ref, **args)
+        assert page.js("[...s.selectedOptions].map((option) => option.value).join('')") == expected
+    assert len(page.seen("change")) == 3
+
+
+def test_choice_that_the_page_undoes_is_a_failure(open_page, site):
+    inner = site.page(
+        "<select aria-label=Plan onchange='this.selectedIndex = 0'><option>Free<option>Pro</select>",
+        host="b.test",
+    )
+    page = open_page(f"<iframe src={inner}></iframe>")
+    assert 'set it to "Free"' in page.fails("select_option", ref=page.ref("Plan"), option="Pro")
+
+
+def test_batch_runs_in_order_through_a_dialog(open_page):
+    page = open_page(
+        MENU
+        + """<input id=f aria-label=Name>
+      <button onclick="confirm('Sure?') && this.after('Sent ' + f.value + ' ' + s.value)">Send</button>"""
+    )
+    text = page.read()
+    steps = [
+        {"tool": "type", "args": {"ref": ref_in(text, "Name"), "text": "Ann"}},
+        {"tool": "select_option", "args": {"ref": ref_in(text, "Size"), "option": "Large"}},
+        {"tool": "click", "args": {"ref": ref_in(text, "Send")}},
+        {"tool": "handle_dialog"},
+        {"tool": "wait", "args": {"seconds": 5, "text": "Sent Ann l"}},
+        {"tool": "screenshot"},
+    ]
+    answer = page.agent.answer("batch", steps=steps)
+    assert not answer.is_error, answer.text
+    assert "5. After" in answer.text and answer.image
+
+
+def test_batch_stops_at_the_first_failure_and_checks_all_steps_first(open_page):
+    page = open_page(
+        "<button id=a>One</button><button id=b onclick=c.remove()>Two</button><button id=c>Three</button>"
+    )
+    text = page.read()
+    one, two, three = (
+        {"tool": "click", "args": {"ref": ref_in(text, name)}} for name in ("One", "Two", "Three")
+    )
+    for bad in ({"tool": "tabs_close"}, {"tool": "batch"}, {"tool": "click", "args": {"colour": 1}}):
+        assert "no step ran" in page.fails("batch", steps=[one, bad])
+    said = page.fails("batch", steps=[one, two, three, one])
+    assert "Step 3 of 4" in said and "Steps 1 to 2 ran" in said
+    assert page.clicked() == ["a", "b"]
