@@ -16,11 +16,22 @@ from hailhost.tab.redaction import KnownSecrets
 from hailhost.tab.turn import Turn
 from hailhost.text import count, quote
 
-_MOST_ELEMENTS = 1000
-"""Shared among the rules."""
+_MOST_ELEMENTS = 500
+"""Shared among the rules of a run."""
+_SLOW_RULE = "color-contrast"
+"""It is by far the slowest, so it runs last, and a deadline loses only it."""
 
 
 async def check_accessibility(turn: Turn, report: Report) -> None:
+    if left_out := await _run_rules(turn, report, {"rules": {_SLOW_RULE: {"enabled": False}}}):
+        report.facts.append(
+            f"accessibility: {count(left_out, 'frame')} left out, as denied by the settings or not loaded."
+        )
+    await _run_rules(turn, report, {"runOnly": [_SLOW_RULE]})
+
+
+async def _run_rules(turn: Turn, report: Report, rules: Json) -> int:
+    """Returns how many frames were left out."""
     frames: dict[str, Frame] = {}
     partials: list[Json | None] = []
     left_out = 0
@@ -28,7 +39,7 @@ async def check_accessibility(turn: Turn, report: Report) -> None:
     async def examine(frame: Frame, path: list[object], context: Json | None) -> None:
         nonlocal left_out
         await _load_axe(turn, frame)
-        said = await turn.run(frame, "accessibility.examine", context, patience=math.inf)
+        said = await turn.run(frame, "accessibility.examine", context, rules, patience=math.inf)
         frames[json.dumps(path)] = frame
         if context:
             partials.append(said["partial"])
@@ -44,10 +55,6 @@ async def check_accessibility(turn: Turn, report: Report) -> None:
 
     await examine(turn.main, [], None)
     violations = await turn.run(turn.main, "accessibility.conclude", partials, patience=math.inf)
-    if left_out:
-        report.facts.append(
-            f"accessibility: {count(left_out, 'frame')} left out, as denied by the settings or not loaded."
-        )
     findings = [
         Finding(
             rule["impact"] or "minor",
@@ -65,6 +72,7 @@ async def check_accessibility(turn: Turn, report: Report) -> None:
     for path, nodes in wanted.items():
         with suppress(DocumentGone):
             await _list_elements(turn, frames[path], nodes)
+    return left_out
 
 
 async def _load_axe(turn: Turn, frame: Frame) -> None:

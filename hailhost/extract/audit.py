@@ -58,11 +58,12 @@ async def audit(turn: Turn, checks: Sequence[Check]) -> str:
                 raise DocumentGone("The page navigated during the audit. Run it again.")
             unfinished.remove(check)
     if unfinished:
+        turn.tab.late_frames.clear()  # No time is left to ask about them. The next call hears of them again.
         notes.append(
             f"[cut] The deadline came before {' and '.join(unfinished)} finished, so this is only what was found "
-            "by then. Ask for fewer checks, or raise --timeout."
+            "by then. The page may stay busy for a while. Ask for fewer checks, or raise --timeout."
         )
-    summary, *rest = report.lines()
+    summary, *rest = report.lines(is_complete=not notes)
     return "\n".join([f"Audit of {show_url(turn.main.url)} ({', '.join(wanted)}). {summary}", *notes, *rest])
 
 
@@ -70,7 +71,7 @@ async def _check_performance(turn: Turn, report: Report) -> None:
     said = await turn.run(turn.main, "audit.timings")
     logs, known = turn.tab.part(Logs), turn.tab.part(KnownSecrets)
     load = logs.loads[-1]
-    if load.seen_from or load.dropped_requests:
+    if load.seen_from or load.is_restored or load.dropped_requests:
         sizes, caveat = (
             said["sizes"],
             ", at least: capture missed a part of this load, and other origins hide their sizes",

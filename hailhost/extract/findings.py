@@ -24,13 +24,13 @@ class Report:
     facts: list[str] = field(factory=list)
     """What was measured or left unchecked, which is no fault of the page."""
 
-    def lines(self) -> list[str]:
+    def lines(self, *, is_complete: bool) -> list[str]:
         by_severity = {each: [f for f in self.findings if f.severity == each] for each in get_args(Severity)}
         counts = ", ".join(f"{len(found)} {severity}" for severity, found in by_severity.items() if found)
-        lines = [
-            f"{count(len(self.findings), 'finding')}: {counts}." if counts else "No findings.",
-            *self.facts,
-        ]
+        summary = f"{count(len(self.findings), 'finding')}: {counts}." if counts else "No findings."
+        if not is_complete:
+            summary = f"Incomplete. {summary if counts else 'Nothing was found so far.'}"
+        lines = [summary, *self.facts]
         for severity, found in by_severity.items():
             for finding in found:
                 lines.append(f"{severity} {finding.check}: {finding.text}")

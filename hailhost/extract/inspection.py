@@ -43,8 +43,8 @@ async def inspect(turn: Turn, target: Target) -> str:
         verdict = f"A click would be refused: {', and '.join(dict.fromkeys(reasons))}."
     else:
         verdict = f"A click would reach it{', after scrolling' if scrolled else ''}."
-    control = Control.from_page(target.frame, target.binding.epoch, said["control"])
-    lines = [f"[ref_{target.ref}] {control.details()}", verdict, *_facts(said)]
+    control = said["control"] and Control.from_page(target.frame, target.binding.epoch, said["control"])
+    lines = [f"[ref_{target.ref}] {control.details() if control else target}", verdict, *_facts(said)]
     if scrolled and target.frame.parent:
         lines.append("[note] The test scrolled its frame into view.")
     return "\n".join(lines)

@@ -63,7 +63,7 @@ async def read_network(turn: Turn, args: BrowserExtract) -> str:
         if (not types or request.type in types) and (request.has_failed or not args.failed_only)
     ]
     if args.filter:  # Matched against what is shown, or a pattern could spell out a secret.
-        hits = await matching(args.filter, [show_url(known.scrub(request.url), 2000) for request in chosen])
+        hits = await matching(args.filter, (show_url(known.scrub(request.url), 2000) for request in chosen))
         chosen = [request for request, is_hit in zip(chosen, hits, strict=True) if is_hit]
     shown = chosen[args.cursor : args.cursor + args.max_results]
     with anyio.move_on_after(1):
@@ -71,6 +71,8 @@ async def read_network(turn: Turn, args: BrowserExtract) -> str:
             with suppress(ChromeError):
                 await turn.tab.debugger.wait(reply)
     notes += _gaps(loads, sum(load.dropped_requests for load in loads), "Earlier requests are missing.")
+    if loads[-1].is_restored:
+        notes.append("[note] The page came from the back/forward cache. Reload to capture a whole load.")
     lines = _page_of(
         chosen, len(requests), "request", args, known, lambda each: _request_line(turn, each, known)
     )

@@ -121,7 +121,7 @@ def _entry(match: Json, known: KnownSecrets, text_chars: int) -> Json:
 
 def _attribute(name: str, value: str, known: KnownSecrets) -> str:
     if name.lower() in _URLS:
-        return known.hide_values(value)
+        return known.hide_in_address(value)
     is_word = name in ("id", "class", "name", "type", "role") and len(value) <= _PREVIEW_CHARS
     return value if is_word else shorten(known.scrub(value), _PREVIEW_CHARS)
 

@@ -3,6 +3,7 @@
 import math
 import re
 import time
+from collections.abc import Iterable
 
 import anyio
 
@@ -15,7 +16,7 @@ _MOST_REPEATS = 100_000
 _SECONDS = 1
 
 
-async def matching(pattern: str, urls: list[str]) -> list[bool]:
+async def matching(pattern: str, urls: Iterable[str]) -> list[bool]:
     counts = (int(re.sub(r"\D", "", least) or 1) or 1 for least in re.findall(r"\{([^{},]*)", pattern))
     is_verbose = re.search(r"\(\?[\w-]*x", pattern)  # Its comments could hide a count.
     if len(pattern) > _LONGEST_PATTERN or is_verbose or math.prod(counts) > _MOST_REPEATS:
@@ -25,9 +26,10 @@ async def matching(pattern: str, urls: list[str]) -> list[bool]:
     return await anyio.to_thread.run_sync(_matching, pattern, urls, abandon_on_cancel=True)
 
 
-def _matching(pattern: str, urls: list[str]) -> list[bool]:
+def _matching(pattern: str, urls: Iterable[str]) -> list[bool]:
     import regex
 
+    urls = list(urls)  # Preparing them takes time too, which is not the pattern's.
     try:
         compiled = regex.compile(pattern, regex.IGNORECASE, cache_pattern=False)
         give_up = time.monotonic() + _SECONDS

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from functools import partial
 
 from attrs import define, field
 
@@ -51,11 +52,12 @@ async def read_whole(
 ) -> str:
     top = target.frame if target else turn.main
     epoch = top.epoch
+    sought = max(re.findall(r"\w+", find.lower()), key=len, default="")
 
     async def read_top() -> _Read:
         nonlocal epoch
         epoch = top.epoch
-        return await _read_frame(turn, top, MOST_CHARS, target)
+        return await _read_frame(turn, top, MOST_CHARS, sought, target)
 
     try:
         read = await turn.steadily(read_top)
@@ -87,9 +89,11 @@ async def read_whole(
     return "\n".join([*head, *fields, *["[note] Text:"] * bool(fields and not find), *body])
 
 
-async def _read_frame(turn: Turn, frame: Frame, most: int, target: Target | None = None) -> _Read:
+async def _read_frame(
+    turn: Turn, frame: Frame, most: int, sought: str, target: Target | None = None
+) -> _Read:
     mark = f"\ue000{secrets.token_hex(4)}\ue000"
-    request = {"most": most, "mark": mark}
+    request = {"most": most, "mark": mark, "sought": sought}
     await turn.world(frame)
     epoch = frame.epoch
     said = await (
@@ -118,10 +122,7 @@ async def _read_frame(turn: Turn, frame: Frame, most: int, target: Target | None
             continue
         end_run()
         child = await in_child_frame(
-            turn,
-            frame,
-            part["frame"],
-            lambda child, room=room: _read_frame(turn, child, max(room, 0)),  # type: ignore[misc]
+            turn, frame, part["frame"], partial(_read_frame, turn, most=max(room, 0), sought=sought)
         )
         if isinstance(child, str):
             read.lines.append(f"[note] One frame is left out: {child}.")

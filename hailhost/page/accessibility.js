@@ -18,8 +18,8 @@ function axe() {
 
 /** @type {Promise<unknown>} A run that outlasted its call goes on, and axe allows one at a time. */
 let running = Promise.resolve();
-/** @type {unknown} The top frame's results, which need not travel. */
-let kept;
+/** @type {((partials: unknown[]) => Promise<any>) | null} The top frame's results need not travel to the host. */
+let finish;
 
 export function hasAxe() {
   return typeof axe()?.runPartial === "function";
@@ -27,19 +27,27 @@ export function hasAxe() {
 
 /**
  * @param {object | null} context What the parent's `frames` gave for this frame; null in the top one.
+ * @param {object} rules axe's options that choose them.
  */
-export async function examine(context) {
+export async function examine(context, rules) {
+  const options = { ...OPTIONS, ...rules };
   const run = running.then(async () => {
     axe().configure({ allowedOrigins: [] }); // The page's own axe must get no answer from ours.
     const frames = axe()
-      .utils.getFrameContexts(context ?? document, OPTIONS)
+      .utils.getFrameContexts(context ?? document, options)
       .map((/** @type {any} */ { frameSelector, frameContext }) => ({
         selector: frameSelector,
         context: frameContext,
         node: nodeId(axe().utils.shadowSelect(frameSelector)),
       }));
-    const partial = await axe().runPartial(context ?? document, OPTIONS);
-    if (!context) kept = partial;
+    if (!context && !frames.length) {
+      // Quicker: a partial run works out selectors for the elements that pass, too.
+      const results = await axe().run(document, options);
+      finish = async () => results;
+      return { frames };
+    }
+    const partial = await axe().runPartial(context ?? document, options);
+    if (!context) finish = (others) => axe().finishRun([partial, ...others], options);
     return { frames, partial: context && partial };
   });
   running = run.catch(() => {});
@@ -48,8 +56,9 @@ export async function examine(context) {
 
 /** @param {unknown[]} partials Of all other frames, depth first; null for one that was not examined. */
 export async function conclude(partials) {
-  const { violations } = await axe().finishRun([kept, ...partials], OPTIONS);
-  kept = undefined;
+  if (!finish) throw new Error("The page was reloaded while axe-core ran");
+  const { violations } = await finish(partials);
+  finish = null;
   return violations.map((/** @type {any} */ { id, impact, help, nodes }) => ({
     id,
     impact,

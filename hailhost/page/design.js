@@ -12,10 +12,11 @@ import { blockKind, headingOf } from "./whole.js";
 
 /** @typedef {import("./visible.js").Place} Place */
 
-const TIME_LIMIT_MS = 3000;
+const TIME_LIMIT_MS = 6000;
 const MOST_SCOPES = 200;
 const MOST_PROPERTIES = 2000;
 const MOST_REGIONS = 15;
+const REGION_DEPTH = 4;
 const SIDES = ["top", "right", "bottom", "left"];
 const SPACING = ["row-gap", "column-gap", ...SIDES.flatMap((side) => [`margin-${side}`, `padding-${side}`])];
 
@@ -137,7 +138,7 @@ class Properties {
  */
 function isRegion({ element, rect, parent, inline }, whole) {
   if (inline || rect.width < 40 || rect.height < 16) return false;
-  if (blockKind(element)) return true;
+  if (blockKind(element)) return !/^[uo]l$/.test(element.localName);
   const area = rect.width * rect.height;
   const isLarge = area > 0.03 * Math.min(whole.width * whole.height, innerWidth * innerHeight * 2);
   const fillsParent = !!parent && area > 0.9 * parent.rect.width * parent.rect.height;
@@ -173,7 +174,7 @@ export function design(scope) {
       if (element.matches("input:not([type=checkbox], [type=radio]), select, textarea"))
         tallyText(place, tally);
       properties.look(element, element === root);
-      if (element !== root && open.length < 2 && isRegion(place, whole)) {
+      if (element !== root && open.length < REGION_DEPTH && isRegion(place, whole)) {
         regions.push({ place, depth: open.length });
         open.push(place);
       }

@@ -2,11 +2,11 @@
 
 import { describe, isDisabled, isReadOnly } from "./describe.js";
 import { tagOf } from "./design.js";
-import { closest, contains, parentOf } from "./dom.js";
+import { closest, contains, elementById, parentOf } from "./dom.js";
 import { hitTest } from "./hit.js";
 import { isMoving, reach } from "./pointer.js";
 import { Lease, painted, Refusal } from "./runtime.js";
-import { resolve } from "./target.js";
+import { isStill, resolve } from "./target.js";
 import { intersect, placeOf } from "./visible.js";
 
 const OWN_STYLES =
@@ -74,6 +74,17 @@ function disabledBy(element) {
   return { attribute: isOff ? "disabled" : "aria-disabled", tag: tagOf(source ?? element) };
 }
 
+/** @param {import("./target.js").Target} target Why it is hidden is just what the caller wants to know. */
+function resolveEvenHidden(target) {
+  try {
+    return resolve(target);
+  } catch (error) {
+    const element = elementById(target.node);
+    if (element && error instanceof Refusal && error.refusal.kind === "hidden") return element;
+    throw error;
+  }
+}
+
 /**
  * @param {import("./target.js").Target} target
  * @param {number} attempt
@@ -81,11 +92,11 @@ function disabledBy(element) {
 export async function inspect(target, attempt) {
   const lease = new Lease();
   await painted;
-  const moving = await isMoving(resolve(target));
-  const element = resolve(target);
+  const moving = await isMoving(resolveEvenHidden(target));
+  const element = resolveEvenHidden(target);
   const inertBy = closest(element, (at) => at.hasAttribute("inert"));
   const facts = {
-    control: describe(element),
+    control: isStill(element, target) ? describe(element) : null,
     own: styled(element, OWN_STYLES),
     disabledBy: disabledBy(element),
     isReadOnly: isReadOnly(element),

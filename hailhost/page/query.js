@@ -1,7 +1,7 @@
 /** CSS queries in one frame, through its shadow roots. */
 
 import { rawValue } from "./describe.js";
-import { childrenOf, elementById, knownId, nodeId, squeeze } from "./dom.js";
+import { childrenOf, closest, elementById, isClobbered, isFrame, knownId, nodeId, squeeze } from "./dom.js";
 import { isSecret, REDACTED } from "./secrets.js";
 import { isStill } from "./target.js";
 import { allRoots, isSecretAttribute, secretValues } from "./tokens.js";
@@ -39,9 +39,11 @@ export function query({ selector, attributes, withText, skip, most }) {
       return { probes: name };
   }
   const found = all(selector);
+  const listed = found.slice(skip, skip + most);
+  const seen = seenTexts(listed, withText ? Math.max(MOST_CHARS / listed.length, MOST_CHARS / 4) : 0);
   return {
     total: found.length,
-    matches: found.slice(skip, skip + most).map((element) => matchOf(element, attributes, withText)),
+    matches: listed.map((element) => matchOf(element, attributes, withText, seen.get(element))),
     frames: all("iframe, frame").map((frame) => ({ node: nodeId(frame), visible: isDrawn(frame) })),
     secrets: secretValues(roots),
   };
@@ -59,27 +61,35 @@ function unescaped(selector) {
 }
 
 /** @param {Element} element */
-function isDrawn(element) {
-  if (!isVisible(element)) return false;
+function takesRoom(element) {
+  if (element.hasChildNodes() && !isFrame(element)) return true;
   const { width, height } = element.getBoundingClientRect();
-  return (width > 0 && height > 0) || element.hasChildNodes();
+  return width > 0 && height > 0;
+}
+
+/** @param {Element} element */
+function isDrawn(element) {
+  return element.checkVisibility() && isVisible(element) && takesRoom(element);
 }
 
 /**
  * @param {Element} element
  * @param {string[]} attributes
  * @param {boolean} withText
+ * @param {string} [seen] Its visible text, if the walk came to it.
  */
-function matchOf(element, attributes, withText) {
-  const visible = isDrawn(element);
+function matchOf(element, attributes, withText, seen) {
+  const visible = seen === undefined ? isDrawn(element) : takesRoom(element);
+  // A bare copy of a form has no fields to hide its properties.
+  const plain = isClobbered(element)
+    ? /** @type {Element} */ (Node.prototype.cloneNode.call(element))
+    : element;
   const names = attributes.length ? attributes : USUAL_ATTRIBUTES;
   return {
-    tag: element.localName,
-    text: withText
-      ? squeeze(visible ? seenText(element) : heldText(element)).slice(0, MOST_CHARS)
-      : undefined,
-    attrs: names.map((name) => [name, attributeOf(element, name)]).filter(([, value]) => value !== null),
-    children: element.childElementCount,
+    tag: plain.localName,
+    text: withText ? squeeze(seen ?? unseenText(element)).slice(0, MOST_CHARS) : undefined,
+    attrs: names.map((name) => [name, attributeOf(plain, name)]).filter(([, value]) => value !== null),
+    children: Reflect.get(Element.prototype, "childElementCount", element),
     visible,
     node: knownId(element),
   };
@@ -110,21 +120,53 @@ function attributeOf(element, name) {
 }
 
 /** @param {Element} element */
-function seenText(element) {
-  let text = "";
-  traverse(element, {
-    enter(place) {
-      if (!place.inline || place.element.localName === "br") text += " ";
-      return text.length < MOST_CHARS;
+function isSecretEditor(element) {
+  return element.hasAttribute("contenteditable") && isSecret(element);
+}
+
+/**
+ * One walk for all of them, as matches share most of their ancestors.
+ * @param {Element[]} elements
+ * @param {number} most
+ * @returns {Map<Element, string>} The text of those that are visible.
+ */
+function seenTexts(elements, most) {
+  const wanted = new Set(elements);
+  /** @type {Set<Element>} */
+  const onTheWay = new Set();
+  for (const element of elements) closest(element, (at) => onTheWay.has(at) || !onTheWay.add(at));
+  /** @type {Map<Element, string>} */
+  const texts = new Map();
+  /** @type {{element: Element, text: string}[]} */
+  const open = [];
+  const write = (/** @type {string} */ text) => {
+    for (const match of open) if (match.text.length < most) match.text += text;
+  };
+  if (!elements.length) return texts;
+  traverse(document.documentElement, {
+    takesAsText: (span) => !onTheWay.has(span),
+    passesOver: (element) => !onTheWay.has(element) && (open.at(-1)?.text.length ?? most) >= most,
+    enter({ element, inline, style }) {
+      if (!inline || element.localName === "br") write(" ");
+      if (isSecretEditor(element)) {
+        write(REDACTED);
+        return false;
+      }
+      if (wanted.has(element) && style.visibility === "visible") open.push({ element, text: "" });
+      return true;
     },
-    text(node) {
-      text += node.data.replace(/\s+/g, " ");
-    },
-    leave(place) {
-      if (!place.inline) text += " ";
+    text: (node) => open.length && write(node.data.replace(/\s+/g, " ")),
+    leave({ element, inline }) {
+      if (open.at(-1)?.element === element) texts.set(element, open.pop()?.text ?? "");
+      if (!inline) write(" ");
     },
   });
-  return text;
+  return texts;
+}
+
+/** @param {Element} element */
+function unseenText(element) {
+  return closest(element, isSecretEditor) && element.textContent ? REDACTED : heldText(element);
 }
 
 /** @param {Element} element The text of what is not shown. Scripts and styles count only when asked for. */

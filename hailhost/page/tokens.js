@@ -1,34 +1,46 @@
 /** Secrets outside a field's value: which attributes hold one, and which values the host must hide. */
 
 import { shadowOf } from "./dom.js";
+import { onDispose } from "./runtime.js";
 import { isSecret } from "./secrets.js";
 
 const SECRET_NAME =
   /token|[cx]srf|nonce|secret|passw|sess(ion)?[_-]?(id|key|$)|api[_-]?key|auth(?!or(?!iz))|credential|signature|jwt|otp\b/i;
 const HARMLESS_META = /^(og:|twitter:|article:|description|keywords|viewport|generator|author|robots)/i;
 const LARGE_PAGE = 5000;
+const NO_HOSTS = "a, b, code, dd, dl, dt, em, i, img, input, li, option, path, pre, strong, td, th, tr, ul";
 
-/** @type {WeakSet<Element>} */
-const rootless = new WeakSet();
+/** @type {Element[] | null} The spans and paragraphs with a shadow root, while the document stays as it is. */
+let textHosts = null;
+const watcher = new MutationObserver(() => {
+  textHosts = null;
+  watcher.disconnect();
+});
+onDispose(() => watcher.disconnect());
 
 /**
- * The document and each shadow root in it, closed ones too. Asking for a closed root is slow, so on a
- * large page a span or paragraph that has content of its own is asked only once.
- * @returns {(Document | ShadowRoot)[]}
+ * Asking for a closed root is slow, so on a large page the spans and paragraphs that have content are
+ * asked again only once some node has been added or removed.
+ * @param {Document | ShadowRoot} root
  */
+function possibleHosts(root) {
+  if (root !== document || document.getElementsByTagName("*").length < LARGE_PAGE)
+    return root.querySelectorAll(`:not(${NO_HOSTS})`);
+  if (!textHosts) {
+    textHosts = [...document.querySelectorAll("span, p")].filter(shadowOf);
+    watcher.observe(document, { childList: true, subtree: true });
+  }
+  return new Set([...document.querySelectorAll(`:not(span, p, ${NO_HOSTS}), :empty`), ...textHosts]);
+}
+
+/** @returns {(Document | ShadowRoot)[]} The document and each shadow root in it, closed ones too. */
 export function allRoots() {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
   for (const root of roots) {
-    const elements = root.querySelectorAll("*");
-    const isLarge = elements.length > LARGE_PAGE;
-    for (let at = 0; at < elements.length; at++) {
-      const element = elements[at];
-      const isKnown = isLarge && rootless.has(element);
-      const shadow = isKnown ? element.shadowRoot : shadowOf(element);
+    for (const element of possibleHosts(root)) {
+      const shadow = shadowOf(element);
       if (shadow) roots.push(shadow);
-      else if (isLarge && !isKnown && /^(span|p)$/.test(element.localName) && element.firstChild)
-        rootless.add(element);
     }
   }
   return roots;

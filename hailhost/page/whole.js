@@ -77,9 +77,9 @@ function ownWords(element) {
 /**
  * Where block N starts, the text has `mark`, N and `mark` again. The page cannot guess the mark.
  * @param {import("./target.js").Target | null} target
- * @param {{most: number, mark: string}} request
+ * @param {{most: number, mark: string, sought: string}} request Only blocks with the word `sought` are marked.
  */
-export function read(target, { most, mark }) {
+export function read(target, { most, mark, sought }) {
   const aimed = target && resolve(target);
   const { root, note } = aimed
     ? regionOf(aimed)
@@ -98,6 +98,7 @@ export function read(target, { most, mark }) {
     const words = ownWords(element);
     if (words && style.visibility === "visible") write(words);
     const kind = inline || element === root || blocks.length >= MOST_BLOCKS ? "" : blockKind(element);
+    if (kind && sought && !element.textContent?.toLowerCase().includes(sought)) return;
     if (kind && style.visibility === "visible") write(`${mark}${blocks.push({ element, kind }) - 1}${mark}`);
   };
   const isHidden = !root || (!!aimed && !isShown(root));

@@ -23,6 +23,8 @@ class Load:
     """Its registrable domain, where it has one."""
     seen_from: float | None = None
     """When capture began, if the page had loaded before that."""
+    is_restored: bool = False
+    """From the back/forward cache, with no request."""
     dropped_messages: int = 0
     dropped_requests: int = 0
 

@@ -39,8 +39,12 @@ class Logs:
         self._with_bodies: deque[Request] = deque()
         self._page_worlds: dict[tuple[Session, int], tuple[str, str]] = {}
         self._calls = 0
+        self._is_leaving = False
+        self._replayed: list[Message] | None = None
+        """A page back from the back/forward cache repeats its messages before it says that it has come."""
         tab.on_session.append(self._session_began)
         for method, listener in {
+            "Page.frameStartedNavigating": self._navigating,
             "Page.frameNavigated": self._navigated,
             "Runtime.executionContextCreated": self._world_created,
             "Runtime.consoleAPICalled": self._console_called,
@@ -74,13 +78,21 @@ class Logs:
             if not load.url.startswith("http"):
                 load.seen_from = None
 
+    def _navigating(self, params: Json, _: Session) -> None:
+        if params["frameId"] == self._tab.frames.main.id:
+            self._is_leaving = params["navigationType"] == "historyDifferentDocument"
+
     def _navigated(self, params: Json, session: Session) -> None:
         frame = params["frame"]
         if session is not None or "parentId" in frame:
             return
         load = Load(self._tab.frames.main.url, frame.get("domainAndRegistry", ""))
         self.loads.append(load)
-        if params.get("type") != "BackForwardCacheRestore" and frame["loaderId"] in self._by_id:
+        load.is_restored = params.get("type") == "BackForwardCacheRestore"
+        for message in self._replayed or ():
+            message.load = load
+        self._is_leaving, self._replayed = False, None
+        if not load.is_restored and frame["loaderId"] in self._by_id:
             for request in self.requests.records:  # Its own request, and each redirect, came before it.
                 if request.id == frame["loaderId"]:
                     request.load = load
@@ -90,6 +102,8 @@ class Logs:
         about = context.get("auxData", {})
         self._page_worlds.pop((session, context["id"]), None)
         if about.get("isDefault"):
+            if self._is_leaving and about["frameId"] == self._tab.frames.main.id:
+                self._replayed = []
             self._page_worlds[session, context["id"]] = (about["frameId"], context["origin"])
             if len(self._page_worlds) > MOST_RECORDS:
                 gone = [key for key, world in self._page_worlds.items() if not self._tab.frames.get(world[0])]
@@ -160,6 +174,8 @@ class Logs:
                 last.repeats += 1
                 return last
         message = Message(load, sources, level, text, place)
+        if self._replayed is not None and len(self._replayed) < MOST_RECORDS:
+            self._replayed.append(message)
         if dropped := self.messages.add(message):
             dropped.load.dropped_messages += dropped.repeats
         return message
@@ -226,7 +242,8 @@ class Logs:
             self._known.learn_from_body(reply.value["postData"][:_BODY_CHARS])
 
     def _finished(self, params: Json, session: Session) -> None:
-        if request := self._by_id.get(params["requestId"]):
+        # After a failure, what finishes is Chrome's error page.
+        if (request := self._by_id.get(params["requestId"])) and not request.error:
             request.seconds, request.size = (
                 params["timestamp"] - request.started,
                 int(params["encodedDataLength"]),
@@ -238,7 +255,7 @@ class Logs:
         if request := self._by_id.get(params["requestId"]):
             request.seconds = params["timestamp"] - request.started if request.started else None
             reason = params.get("corsErrorStatus", {}).get("corsError") or params.get("blockedReason")
-            error = params.get("errorText") or params.get("errorMessage") or "blocked"
+            error = params.get("errorText") or params.get("errorMessage") or "no connection"
             if not params.get("canceled"):
                 request.error = f"{error} ({reason})" if reason else error
             elif request.status is None:  # Chrome also cancels whatever has no body to wait for.

@@ -22,9 +22,11 @@ _NAME = (
     r"|(?<![a-z])(?:pass|pwd?|pin|t?otp|cv[cv]2?|csc|sid|sig|jwt|auth|session)"
 )
 _QUOTED = r"""\\"[^"]*+"?|"(?:\\.|[^"\\])*+"?|'[^']*+'?"""
+# A list of sentences under such a name is a form's errors, and stays.
 _NAMED_VALUE = re.compile(
     rf"""(?P<name>(?:{_NAME})\\?["']?\]?\ {{0,3}}[:=]\ {{0,3}})
-         (?P<value>(?!\[redacted\]){_QUOTED}|\[(?!redacted)[^\]]{{0,500}}+\]|[^\s,;&"'<>{{}}\[\])]++)""",
+         (?P<value>(?!\[redacted\]){_QUOTED}|\[(?!redacted|[^\]]{{0,80}}?\ \w+\ \w)[^\]]{{0,500}}+\]
+                   |[^\s,;&"'<>{{}}\[\])]++)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HEADER = re.compile(
@@ -65,9 +67,15 @@ class KnownSecrets:
         plain = [value for value in values if value not in ("true", "false", "null")]
         self.learn([*plain, *map(unquote_plus, plain)])
 
-    def hide_values(self, text: str) -> str:
-        """Known values and a URL's credentials only, for what must otherwise stay whole."""
-        for value in sorted((value for value in self._spellings if value in text), key=len, reverse=True):
+    def hide_in_address(self, url: str) -> str:
+        """For an address that must stay usable, whose path may share a word with a weak password."""
+        path, rest = re.split(r"(?=[?#])|\Z", url, maxsplit=1)
+        return self.hide_values(path, shortest=2 * _UNMISTAKABLE) + self.hide_values(rest)
+
+    def hide_values(self, text: str, shortest: int = 0) -> str:
+        """Known values and a URL's credentials only."""
+        present = [value for value in list(self._spellings) if value in text and len(value) >= shortest]
+        for value in sorted(present, key=len, reverse=True):
             if len(value) >= _UNMISTAKABLE:
                 text = text.replace(value, REDACTED)
             else:

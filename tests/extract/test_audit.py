@@ -118,5 +118,6 @@ def test_at_the_deadline_an_audit_gives_what_it_has(chrome, agent, site):
             text = hurried.call("browser_extract", tab_id=tab, read="audit")
     finally:
         done.set()
+    assert "Incomplete." in text
     assert "The deadline came before health and accessibility finished" in text
     assert "The meta description is missing" in text

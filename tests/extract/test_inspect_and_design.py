@@ -8,7 +8,7 @@ BUTTONS = """<button id=fine>Fine</button><input aria-label=Locked readonly>
 <span id=veil style="position:absolute;inset:0;z-index:7;opacity:0"><i style=display:block;height:99px></i></span></p>
 <p style=margin-top:120px><button style=pointer-events:none>Ghost</button>
 <div id=box style="overflow:clip;height:10px"><button style=height:40px>Clipped</button></div>
-<div id=menu><button>Vanishing</button></div><div id=pane><button>Asleep</button></div>
+<div id=menu><button><b>Vanishing</b></button></div><div id=pane><button>Asleep</button></div>
 <button style=margin-top:3000px>Far</button>"""
 
 

@@ -12,6 +12,7 @@ from hailhost.tab.redaction import KnownSecrets
         ('{"user":"ann","password":"a \\"b\\" c"}', '{"user":"ann","password":"[redacted]"}'),
         ('"{\\"csrfToken\\":\\"abc\\",\\"n\\":1}"', '"{\\"csrfToken\\":\\"[redacted]\\",\\"n\\":1}"'),
         ("user[password]=hunter2&page=2", "user[password]=[redacted]&page=2"),
+        ("{'password': ['hunter2']}", "{'password': [redacted]}"),
         ("{cvv: 123, otp: '9'}", "{cvv: [redacted], otp: '[redacted]'}"),
         ("Cookie: a=1; b=2\nHost: x", "Cookie: [redacted]\nHost: x"),
         ("Authorization: Basic YW5uOnB3", "Authorization: [redacted]"),
@@ -31,6 +32,7 @@ def test_secrets_are_known_by_name_or_shape(text, scrubbed):
     [
         "SyntaxError: Unexpected token '<', at 1766642400000",
         '{"code":"E_STOCK","author":"Ann","max_tokens":5,"shipping":"fast"}',
+        '{"password": ["is too short"]}',
         "order 4242424242424241 took 1.123 s",
     ],
 )
@@ -38,6 +40,13 @@ def test_other_text_stays(text):
     known = KnownSecrets()
     known.learn(["123"])
     assert known.scrub(text) == text
+
+
+def test_a_weak_password_does_not_spoil_an_address():
+    known = KnownSecrets()
+    known.learn(["admin"])
+    assert known.hide_in_address("http://x.test/admin") == "http://x.test/admin"
+    assert known.hide_in_address("http://x.test/admin?p=admin") == "http://x.test/admin?p=[redacted]"
 
 
 def test_a_known_value_goes_in_every_spelling():

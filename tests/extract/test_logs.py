@@ -36,6 +36,8 @@ null.total;"""
     page.call("navigate", url=site.page("<p>Clean"))
     assert console(page) == "0 console messages."
     assert "fine detail" in console(page, navigations=2)
+    page.call("navigate", url="back")
+    assert "fine detail" in console(page)
 
 
 def test_the_network_log_and_its_filters(open_page, site):

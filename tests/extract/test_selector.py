@@ -10,7 +10,8 @@ def select(page, selector, **args):
 def test_matches_have_whole_addresses_live_values_and_issued_refs(open_page, site):
     page = open_page(f"""<a class=x href="../docs?page=2" title="{"t" * 900}">Read <b>more</b><i hidden>no</i></a>
         <a class=x hidden href="/{"a" * 5000}">[ref_1] Gone</a><img src="data:image/png;base64,{"A" * 9000}">
-        <input id=city aria-label=City value=Oslo><button>Go</button>""")
+        <input id=city aria-label=City value=Oslo><button>Go</button>
+        <form id=odd><input name=id><input name=matches><input name=childElementCount></form>""")
     first, second = select(page, "a.x", attributes=["href", "title"])["matches"]
     assert first.pop("ref") == page.ref("Read more")
     attrs = {"href": site.url("/docs?page=2"), "title": "t" * 199 + "…"}
@@ -29,6 +30,8 @@ def test_matches_have_whole_addresses_live_values_and_issued_refs(open_page, sit
     assert city["attrs"] == {"value": "Bergen"}
     assert "text" not in city
     assert "ref" not in select(page, "button")["matches"][0]
+    (form,) = select(page, "form")["matches"]
+    assert (form["attrs"], form["children_count"]) == ({"id": "odd"}, 3)
     assert select(page, ".absent") == {"total": 0, "matches": []}
 
 
@@ -58,7 +61,8 @@ def test_no_secret_shows_by_any_attribute(open_page):
     page = open_page("""<meta name=csrf-token content=SECRETmeta><meta name=description content="A shop">
         <input type=hidden name=authenticity_token value=SECREThidden><input type=hidden name=page value=2>
         <input type=password value=SECRETpass data-last=SECRETpass><input autocomplete=cc-number value=SECRETcard>
-        <div hidden><textarea name=recovery_code>SECRETcode</textarea></div><p data-api-key=SECRETkey>Page 2
+        <div hidden><textarea name=recovery_code>SECRETcode</textarea></div>
+        <div contenteditable style=-webkit-text-security:disc><b>SECRETedit</b></div><p data-api-key=SECRETkey>Page 2
         <a href="http://ann:SECRETbasic@x.test/out?t=SECREThidden">Out</a>
         <div data-props='{"accessToken":"SECRETprop"}'></div><script>window.config = {csrf: "SECRETscript"}</script>
         <iframe srcdoc="<input type=hidden value=SECRETframed>"></iframe>
