@@ -56,6 +56,8 @@ class Fronts:
             except BadFrame as error:
                 log.warning("bad frame from a front", error=str(error))
                 channel.send(Refusal(str(error)))
+            except Exception:
+                log.exception("serving a front failed")  # It reconnects, and the others never notice.
 
     async def _greet(self, channel: Channel) -> Hello | None:
         hello = None

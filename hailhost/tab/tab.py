@@ -42,7 +42,8 @@ _AUTO_ATTACH = {
     "autoAttach": True,
     "waitForDebuggerOnStart": True,
     "flatten": True,
-    "filter": [{"type": "iframe"}],
+    # Chrome pauses a page's own workers even when they are filtered out, so they must be met and resumed.
+    "filter": [{"type": kind} for kind in ("iframe", "worker", "worklet")],
 }
 
 
@@ -84,7 +85,7 @@ class Tab:
         self.is_held = False
         self.news: deque[str] = deque(maxlen=_MOST_NEWS)
         """What happened that the holder has not been told."""
-        self.dialogs = Dialogs(self.debugger, self.news, lambda: self.is_held, self._permits_frame)
+        self.dialogs = Dialogs(self.debugger, self.news, lambda: self.is_held, self.permits_frame)
         self.gate = Gate(self)
         self.told_url: tuple[int, str] | None = None
         """The main frame's epoch and address as the holder last heard of them."""
@@ -103,7 +104,7 @@ class Tab:
         self._suspects_foreign_frame = False
         self._last_asked: Reply | None = None
         self._is_drawing = False
-        self.debugger.on("Target.attachedToTarget", lambda params, _: self._set_up(params["sessionId"]))
+        self.debugger.on("Target.attachedToTarget", self._child_attached)
         self.debugger.on(
             "Target.detachedFromTarget", lambda params, _: self.sessions.discard(params["sessionId"])
         )
@@ -120,7 +121,8 @@ class Tab:
     def policy(self) -> Policy:
         return Policy(self.services.settings.load(), self.role)
 
-    def _permits_frame(self, url: str) -> bool:
+    def permits_frame(self, url: str) -> bool:
+        """Whether a frame of the page, or the page itself, may be told of. Broken settings permit nothing."""
         try:
             policy = self.policy()
         except HailError:
@@ -158,12 +160,12 @@ class Tab:
             self.check_page(described["url"], policy)
             if described["discarded"]:
                 raise self._discarded()
+            if not described.get("width") and not described["active"]:
+                await self._show_once(described["windowId"])
             await self.attach_debugger()
             if described.get("frozen"):
                 self.debugger.start("Page.setWebLifecycleState", {"state": "active"})
             self._setup = self._set_up(None)
-            if not described.get("width"):
-                await self._give_size(described["windowId"])
         await self.debugger.check()
         if not self._is_drawing:
             self._is_drawing = True
@@ -190,11 +192,12 @@ class Tab:
                 raise foreign_frames.in_the_way(self.id, is_held=self.is_held) from None
             await self.attach_debugger()
 
-    async def _give_size(self, window_id: int) -> None:
-        """A tab that was discarded, or restored with its session, has none until it is first shown."""
-        for shown in await self.services.link.call("tabs.query", {"active": True, "windowId": window_id}):
-            size = {"width": shown["width"] or 1280, "height": shown["height"] or 800}
-            self.debugger.start("Emulation.setVisibleSize", size)
+    async def _show_once(self, window_id: int) -> None:
+        """A tab that was discarded, or restored with its session, has no size and never draws until shown."""
+        link = self.services.link
+        for shown in await link.call("tabs.query", {"active": True, "windowId": window_id}):
+            link.start("tabs.update", self.id, {"active": True})
+            await link.start("tabs.update", shown["id"], {"active": True}).wait()
 
     async def explain_detach(self) -> HailError:
         try:
@@ -272,6 +275,11 @@ class Tab:
         self.unacknowledged.clear()
         self._setup = []
 
+    def _child_attached(self, params: Json, _: Session) -> None:
+        if params["targetInfo"]["type"] == "iframe":
+            self._set_up(params["sessionId"])
+        self.debugger.start("Runtime.runIfWaitingForDebugger", session=params["sessionId"])
+
     def _set_up(self, session: Session) -> list[Reply]:
         self.sessions.add(session)
         for listener in self.on_session:
@@ -287,8 +295,6 @@ class Tab:
             start("Emulation.setFocusEmulationEnabled", {"enabled": True}, session),
         ]
         start("Inspector.enable", session=session)  # It tells of a crash from before the attachment.
-        if session:
-            start("Runtime.runIfWaitingForDebugger", session=session)
         return replies
 
     def _crashed(self, _: Json, session: Session) -> None:
@@ -303,6 +309,8 @@ class Tab:
             self.debugger.obstacle = self._stuck_on = None
             self._is_drawing = False
             self.unacknowledged.clear()
+            if self._setup:  # It had crashed before the attachment, so nothing was set up.
+                self._setup = self._set_up(None)
 
     def _rest(self) -> None:
         if self._is_drawing:

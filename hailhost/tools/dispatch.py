@@ -269,7 +269,7 @@ def _note_navigation(tab: Tab) -> None:
     if not tab.debugger.attached or tab.loading.heading_for:
         return
     if tab.told_url and tab.told_url[0] != main.epoch:
-        where = show_url(main.url) if tab.policy().permits(main.url) else "a page that the settings deny"
+        where = show_url(main.url) if tab.permits_frame(main.url) else "a page that the settings deny"
         tab.tell(f"The page navigated to {where}, which ended its earlier refs.")
     tab.told_url = (main.epoch, main.url)
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from hailhost.catalog.declare import Url
 from hailhost.catalog.parse import HISTORY_WORDS
 from hailhost.catalog.tabs import Navigate, TabsClose, TabsContext, TabsCreate, TabsSelect
 from hailhost.chrome.link import ChromeError, Json
@@ -77,7 +78,9 @@ async def open_tab(
         if address == "about:blank":
             return f"Opened [tab {tab.id}] about:blank"
         try:
-            report = await within_limits(turn, Navigate(url=address), lambda: navigation.load(turn, address))
+            report = await within_limits(
+                turn, Navigate(url=Url(address)), lambda: navigation.load(turn, address)
+            )
         except (TabLost, PageRefusal):
             raise
         except HailError as error:

@@ -103,15 +103,20 @@ def run_unawaited(chrome, tab_id, code):
     chrome.evaluate(chrome.target_of(tab_id), f"void setTimeout(() => {{ {code} }})")
 
 
-def crash(chrome, target_id):
+def crash(chrome, target_id, after=lambda: None):
+    """`after` runs once the test is attached, which it cannot become to a busy page."""
+
     def renderers():
         processes = chrome.send("SystemInfo.getProcessInfo")["processInfo"]
         return {process["id"] for process in processes if process["type"] == "renderer"}
 
     before = renderers()
     with chrome.session(target_id) as session:
+        chrome.send("Runtime.evaluate", {"expression": "0"}, session)
+        outcome = after()
         chrome.post("Page.crash", session=session)
         eventually(lambda: before - renderers(), "the crash")
+    return outcome
 
 
 def press_as_person(chrome, session, key):

@@ -62,10 +62,13 @@ def test_a_loop_that_shares_its_process_with_its_opener_can_be_reloaded(open_pag
 def test_a_crash_fails_the_running_call_and_a_reload_repeats_nothing(open_page, site, hold):
     page = open_page(BUTTON + hold.on("click"), host="crash.test")
     other, ref = open_page(BUTTON), page.ref("Go")
-    target = page.chrome.target_of(page.id)
-    call = Pending(page.agent, "click", tabId=page.id, ref=ref)
-    hold.wait()
-    crash(page.chrome, target)
+
+    def click():
+        call = Pending(page.agent, "click", tabId=page.id, ref=ref)
+        hold.wait()
+        return call
+
+    call = crash(page.chrome, page.chrome.target_of(page.id), after=click)
     assert "crashed" in call.error()
     assert "may have reached the page" in call.error()
     assert "crashed" in page.fails("read_page")
@@ -94,14 +97,15 @@ def test_a_crashed_frame_leaves_its_page_working(open_page, site):
     works(page.agent, page.id)
 
 
-def test_a_discarded_tab_stays_its_clients_under_both_ids(open_page):
-    page = open_page(BUTTON)
+def test_a_discarded_tab_stays_its_clients_under_both_ids(open_either):
+    page = open_either(BUTTON)
     new_id = discard(page)
     error = page.agent.fails("read_page")
     assert "discarded" in error
     assert f"[tab {new_id}]" in error or new_id == page.id
     page.call("navigate", url="reload")
     works(page.agent, new_id)
+    assert page.agent.answer("screenshot").image
 
 
 @pytest.mark.parametrize(

@@ -150,6 +150,32 @@ def test_history_does_not_lead_into_our_settings(chrome, agent, site):
     assert "blocked page" in agent.fails("javascript", tabId=tab_id, code="1")
 
 
+def test_a_driven_page_can_start_every_kind_of_worker(open_page, site):
+    for path, code in {
+        "/leaf.js": "postMessage('ran')",
+        "/nested.js": "new Worker('/leaf.js').onmessage = (e) => postMessage(e.data)",
+        "/shared.js": "onconnect = (e) => e.ports[0].postMessage('ran')",
+        "/worklet.js": "",
+    }.items():
+        site.route(path, code, type="text/javascript")
+    starts = """const heard = (port) => new Promise((done) => (port.onmessage = (e) => done(e.data)));
+    (await Promise.all([
+      heard(new Worker("/leaf.js")), heard(new Worker("/nested.js")), heard(new SharedWorker("/shared.js").port),
+      new OfflineAudioContext(1, 1, 8000).audioWorklet.addModule("/worklet.js").then(() => "ran"),
+    ])).join()"""
+    assert open_page("").call("javascript", code=starts).startswith('"ran,ran,ran,ran"')
+
+
+def test_broken_settings_do_not_stop_news_or_the_host(open_page, site):
+    page = open_page("")
+    page.js(f"void (location = '{site.page('', title='Elsewhere')}')")
+    eventually(lambda: page.chrome.in_worker(f"(await chrome.tabs.get({page.id})).title") == "Elsewhere")
+    page.chrome.home.settings.write_text("{")
+    error = page.fails("read_page")
+    assert "settings.json" in error
+    assert "The page navigated" in error
+
+
 def test_what_happened_between_calls_is_told_once(open_page, site):
     moved, closed, current = open_page(""), open_page(""), open_page("")
     url = site.page("", title="Elsewhere")
