@@ -18,6 +18,8 @@ import { gistOf, isMessage, isStateWord, mayTick } from "./volatile.js";
  * @property {boolean} isAfter It follows the control.
  */
 
+/** @typedef {Chunk & {exact: boolean}} Part Unless it is `exact`, its clocks and counters may change. */
+
 /** Ranks, best first. Asides are badges, states, the words of buttons and pictures, and values. */
 export const RANK = { steady: 0, aside: 1, figure: 2, clock: 3 };
 
@@ -156,4 +158,31 @@ export function isHeading({ holder }) {
 /** @param {Element} element Its tag and first class: the rest often stand for states. */
 export function kindOf(element) {
   return `${element.localName}.${element.classList[0] ?? ""}`;
+}
+
+/** @type {WeakMap<Element, string>} */
+const places = new WeakMap();
+
+/** @param {Chunk} chunk Its table column, or else its kind of element. Known even after it left the page. */
+export function placeOf({ holder }) {
+  if (!holder.isConnected) return places.get(holder);
+  const cell = holder.closest("td, th");
+  const place = cell instanceof HTMLTableCellElement ? `${cell.cellIndex}` : kindOf(holder);
+  places.set(holder, place);
+  return place;
+}
+
+/**
+ * @param {Chunk} chunk
+ * @param {boolean} [exact]
+ * @returns {Part}
+ */
+export function partOf(chunk, exact = chunk.rank > RANK.aside) {
+  placeOf(chunk);
+  return { ...chunk, exact };
+}
+
+/** @param {Chunk} chunk Short numbers are row numbers and counts; they do not follow their rows. */
+export function isSteady({ rank, text }) {
+  return rank === RANK.steady && !/^#?\d{1,3}$/.test(text);
 }

@@ -5,8 +5,9 @@
  * while that text is still in that place; the rest of the row may change freely.
  */
 
-import { chunksOf, isHeading, kindOf, RANK } from "./chunks.js";
-import { closest, parentOf } from "./dom.js";
+import { chunksOf, isHeading, isSteady, partOf, placeOf, RANK } from "./chunks.js";
+import { columnsOf, MOST_PARTS, narrow, rankOf } from "./columns.js";
+import { closest, parentOf, route } from "./dom.js";
 import { controlRole } from "./roles.js";
 import {
   gridLine,
@@ -21,11 +22,9 @@ import {
 import { mayTick } from "./volatile.js";
 
 /** @typedef {import("./chunks.js").Chunk} Chunk */
-/** @typedef {Chunk & {exact: boolean}} Part Unless it is `exact`, its clocks and counters may change. */
-/** @typedef {{id: number, parts: Part[]}} Label */
-/** @typedef {(Chunk | undefined)[]} Column The text that each row has in one place. */
+/** @typedef {import("./chunks.js").Part} Part */
+/** @typedef {{id: number, parts: Part[], route: string}} Label */
 
-const MOST_PARTS = 3;
 const MOST_REMEMBERED = 16;
 const PART_LIMIT = 50;
 
@@ -65,6 +64,15 @@ export function labelHolds(element, id) {
 }
 
 /**
+ * The host ends refs when the route changes, but Chrome may tell it only after the next call has begun.
+ * @param {Element} element
+ * @param {number} id
+ */
+export function isFromAnotherRoute(element, id) {
+  return !!remembered.get(element)?.some((label) => label.id === id && label.route !== route());
+}
+
+/**
  * @param {Element[]} alike Controls with one role and name, in reading order.
  * @returns {Label[]} For each, the label that it already has if that still serves.
  */
@@ -92,7 +100,7 @@ export function labelsFor(alike) {
  * @param {Part[]} parts
  */
 function remember(element, parts) {
-  const label = { id: ++lastLabel, parts };
+  const label = { id: ++lastLabel, parts, route: route() };
   remembered.set(element, [label, ...(remembered.get(element) ?? [])].slice(0, MOST_REMEMBERED));
   return label;
 }
@@ -102,6 +110,7 @@ function remember(element, parts) {
  * @param {Label} label
  */
 function holds(element, label) {
+  if (label.route !== route()) return false;
   return label.parts.every((part) => {
     const now = successorOf(part, chunksOf(part.stretch, element));
     if (now) part.text = now.text;
@@ -125,33 +134,6 @@ function successorOf(part, chunks) {
   // Rebuilt, with something added or taken away in front of it.
   const place = placeOf(part);
   return [chunks.find((chunk) => placeOf(chunk) === place)].find(says);
-}
-
-/** @type {WeakMap<Element, string>} */
-const places = new WeakMap();
-
-/** @param {Chunk} chunk Its table column, or else its kind of element. Known even after it left the page. */
-function placeOf({ holder }) {
-  if (!holder.isConnected) return places.get(holder);
-  const cell = holder.closest("td, th");
-  const place = cell instanceof HTMLTableCellElement ? `${cell.cellIndex}` : kindOf(holder);
-  places.set(holder, place);
-  return place;
-}
-
-/**
- * @param {Chunk} chunk
- * @param {boolean} [exact]
- * @returns {Part}
- */
-function partOf(chunk, exact = chunk.rank > RANK.aside) {
-  placeOf(chunk);
-  return { ...chunk, exact };
-}
-
-/** @param {Chunk} chunk Short numbers are row numbers and counts; they do not follow their rows. */
-function isSteady({ rank, text }) {
-  return rank === RANK.steady && !/^#?\d{1,3}$/.test(text);
 }
 
 /**
@@ -278,77 +260,4 @@ function tellApart(alike) {
   }
   // Rows that nothing tells apart are still bound to their own text.
   return parts.map((found, row) => (found.length ? found : loneParts(alike[row])));
-}
-
-/**
- * Adds to `parts` the texts of one rank that set tied rows apart.
- * @param {number[]} tie
- * @param {Column[]} columns
- * @param {number} rank
- * @param {Part[][]} parts
- * @returns {number[][]} The ties that remain.
- */
-function narrow(tie, columns, rank, parts) {
-  const isTelling = (/** @type {Column} */ column) => distinct(column, "text") > tie.length * 0.6;
-  const merit = (/** @type {Column} */ column) =>
-    isTelling(column) ? (column.some((chunk) => chunk && isHeading(chunk)) ? 2 : 1) : 0;
-  const merits = new Map(columns.map((column) => [column, merit(column)]));
-  let groups = [tie.map((_, at) => at)];
-  for (const column of columns.sort((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0))) {
-    const exact = rank > RANK.aside || distinct(column, "gist") < distinct(column, "text");
-    groups = groups.flatMap((group) => {
-      const split = [...Map.groupBy(group, (at) => column[at]?.text).values()];
-      for (const at of split.length > 1 ? group : []) {
-        const [chunk, found] = [column[at], parts[tie[at]]];
-        if (chunk && found.length < MOST_PARTS && !found.some((part) => part.text === chunk.text))
-          found.push(partOf(chunk, exact));
-      }
-      return split.filter((rest) => rest.length > 1);
-    });
-  }
-  return groups.map((group) => group.map((at) => tie[at]));
-}
-
-/**
- * Lines up the rows' texts: by order where the rows are built alike, else by their places.
- * @param {Chunk[][]} rows
- * @returns {Column[]}
- */
-function columnsOf(rows) {
-  const isRegular = rows.every((row) => row.length === rows[0].length);
-  /** @type {Map<string, Column>} */
-  const columns = new Map();
-  rows.forEach((row, at) => {
-    const placesSoFar = [];
-    for (const chunk of row) {
-      const place = isRegular ? "" : placeOf(chunk);
-      placesSoFar.push(place);
-      const key = `${place} ${placesSoFar.filter((other) => other === place).length}`;
-      const column = columns.get(key) ?? Array.from(rows, () => undefined);
-      column[at] = chunk;
-      columns.set(key, column);
-    }
-  });
-  return [...columns.values()];
-}
-
-/**
- * @param {Column} column
- * @param {"text" | "gist"} by
- */
-function distinct(column, by) {
-  return new Set(column.flatMap((chunk) => chunk?.[by] ?? [])).size;
-}
-
-/** @param {Column} column The rank of most of its texts, but for numbers that are no ids and for mere counters. */
-function rankOf(column) {
-  const chunks = column.filter((chunk) => chunk !== undefined);
-  const ranks = chunks.map((chunk) => chunk.rank).sort();
-  const rank = ranks[ranks.length >> 1];
-  const isNumbers = chunks.every((chunk) => /^#?\d+$/.test(chunk.text));
-  const areIds = chunks.every((chunk) => isSteady(chunk) && chunk.text.length === chunks[0].text.length);
-  if (isNumbers && !areIds) return Math.max(rank, RANK.figure);
-  const onlyCounts = distinct(column, "gist") === 1 && distinct(column, "text") > 1;
-  if (!onlyCounts) return rank;
-  return Math.max(rank, mayTick(chunks[0].text) ? RANK.clock : RANK.figure);
 }

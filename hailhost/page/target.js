@@ -4,7 +4,7 @@ import { describe } from "./describe.js";
 import { elementById } from "./dom.js";
 import { Namer } from "./names.js";
 import { roleOf } from "./roles.js";
-import { labelHolds } from "./rows.js";
+import { isFromAnotherRoute, labelHolds } from "./rows.js";
 import { Refusal } from "./runtime.js";
 import { isVisible } from "./visible.js";
 
@@ -24,6 +24,7 @@ export function resolve(target) {
   const element = elementById(target.node);
   if (!element) throw new Refusal("removed");
   if (isStill(element, target)) return element;
+  if (isFromAnotherRoute(element, target.label)) throw new Refusal("changed");
   // Hidden text names and labels nothing, so the line may well be true again once the element shows.
   if (!isVisible(element) && !new Namer().labelsOf(element).some(isVisible)) throw new Refusal("hidden");
   throw new Refusal("changed", { now: describe(element) });

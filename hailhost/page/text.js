@@ -37,11 +37,14 @@ function isRow({ display, inline, element }) {
 
 /**
  * @param {Element} root
- * @param {{most?: number, skip?: Element | null, onEnter?: (place: Place, write: (text: string) => void) => void}} options
- *   `onEnter` may write words of its own into the current line.
+ * @param {object} options
+ * @param {number} [options.most]
+ * @param {Element | null} [options.skip]
+ * @param {(element: Element) => boolean} [options.passesOver] Whether to leave an element unread.
+ * @param {(place: Place, write: (text: string) => void) => void} [options.onEnter] May write into the current line.
  * @returns {{parts: Part[], whole: boolean}} Lines, and the frames between them.
  */
-export function textParts(root, { most = Infinity, skip = null, onEnter }) {
+export function textParts(root, { most = Infinity, skip = null, passesOver, onEnter }) {
   /** @type {Part[]} */
   const parts = [];
   /** @type {number[]} For each open list, its next number; NaN in a bulleted one. */
@@ -74,7 +77,7 @@ export function textParts(root, { most = Infinity, skip = null, onEnter }) {
     passesOver(element) {
       if (length + line.length > most || (++visits % 256 === 0 && performance.now() > giveUpAt))
         whole = false;
-      return !whole || element === skip;
+      return !whole || element === skip || !!passesOver?.(element);
     },
     enter(place) {
       const { element } = place;

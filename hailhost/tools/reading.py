@@ -97,7 +97,7 @@ async def find(turn: Turn, args: Find) -> str:
         lines.append(f"[cut] {total - len(best):,} more match. Use more words.")
     if not is_whole:
         lines.append(
-            "[cut] Not all was searched: the page is too large, or a frame did not answer. Try browser_extract with a selector."
+            "[cut] Not all was searched: the page is too large, or a frame is busy. Try browser_extract."
         )
     return "\n".join(lines)
 
