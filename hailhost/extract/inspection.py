@@ -2,7 +2,9 @@
 
 from hailhost.chrome.link import Json
 from hailhost.extract.design import element_name
+from hailhost.tab.coordinates import Point
 from hailhost.tab.entries import Control
+from hailhost.tab.pointer import frames_above
 from hailhost.tab.targets import Target, describe_cover, explain
 from hailhost.tab.turn import PageRefusal, Turn
 from hailhost.text import defang
@@ -51,12 +53,8 @@ async def inspect(turn: Turn, target: Target) -> str:
 
 
 async def _refusal_above(turn: Turn, target: Target, point: Json) -> PageRefusal | None:
-    scrolled = point["scrolled"]
     try:
-        for inner in target.frame.lineage():
-            if inner.parent:
-                owner, at = await turn.owner_node(inner), {"x": point["x"], "y": point["y"]}
-                point = await turn.run(inner.parent, "pointer.outward", owner, at, scrolled)
+        await frames_above(turn, target.frame, Point.from_page(point), scrolled=point["scrolled"])
     except PageRefusal as refusal:
         return refusal
     return None

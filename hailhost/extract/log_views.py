@@ -122,7 +122,8 @@ def size_in_words(size: float) -> str:
 
 
 def _request_line(turn: Turn, request: Request, known: KnownSecrets) -> str:
-    outcome = request.status or ("failed" if request.has_failed else request.error or "pending")
+    unanswered = "unknown" if request.is_for_worker else "pending"
+    outcome = request.status or ("failed" if request.has_failed else request.error or unanswered)
     words = [str(outcome), request.method[:20], request.type, show_url(known.scrub(request.url), 500)]
     if request.error not in ("", "cancelled"):
         words.append(quote(known.scrub(request.error)))

@@ -52,7 +52,7 @@ async def read_whole(
 ) -> str:
     top = target.frame if target else turn.main
     epoch = top.epoch
-    sought = max(re.findall(r"\w+", find.lower()), key=len, default="")
+    sought = [max(re.findall(r"[^\W_]+", word), key=len, default="") for word in find.split()]
 
     async def read_top() -> _Read:
         nonlocal epoch
@@ -90,7 +90,7 @@ async def read_whole(
 
 
 async def _read_frame(
-    turn: Turn, frame: Frame, most: int, sought: str, target: Target | None = None
+    turn: Turn, frame: Frame, most: int, sought: list[str], target: Target | None = None
 ) -> _Read:
     mark = f"\ue000{secrets.token_hex(4)}\ue000"
     request = {"most": most, "mark": mark, "sought": sought}

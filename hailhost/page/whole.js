@@ -1,5 +1,6 @@
 /** The full read of one frame: its text with content blocks marked, its fields and its state. */
 
+import { farFrom } from "./barren.js";
 import { describe, labelRows, rawValue, sketch } from "./describe.js";
 import { focusedElement, isFrame, shorten, squeeze } from "./dom.js";
 import { isShown } from "./hit.js";
@@ -77,7 +78,7 @@ function ownWords(element) {
 /**
  * Where block N starts, the text has `mark`, N and `mark` again. The page cannot guess the mark.
  * @param {import("./target.js").Target | null} target
- * @param {{most: number, mark: string, sought: string}} request Only blocks with the word `sought` are marked.
+ * @param {{most: number, mark: string, sought: string[]}} request With `sought` words, text far from them may be left out.
  */
 export function read(target, { most, mark, sought }) {
   const aimed = target && resolve(target);
@@ -98,11 +99,13 @@ export function read(target, { most, mark, sought }) {
     const words = ownWords(element);
     if (words && style.visibility === "visible") write(words);
     const kind = inline || element === root || blocks.length >= MOST_BLOCKS ? "" : blockKind(element);
-    if (kind && sought && !element.textContent?.toLowerCase().includes(sought)) return;
     if (kind && style.visibility === "visible") write(`${mark}${blocks.push({ element, kind }) - 1}${mark}`);
   };
+  const passesOver = sought.length ? farFrom(sought) : undefined;
   const isHidden = !root || (!!aimed && !isShown(root));
-  const { parts, whole } = isHidden ? { parts: [], whole: true } : textParts(root, { most, onEnter });
+  const { parts, whole } = isHidden
+    ? { parts: [], whole: true }
+    : textParts(root, { most, onEnter, passesOver });
   if (!isHidden) {
     // The walk passes over a see-through input that lies on its own drawing.
     for (const input of root.querySelectorAll("input, select")) {

@@ -53,6 +53,8 @@ class Request(Record):
     type: str
     started: float
     has_post_data: bool = False
+    is_for_worker: bool = False
+    """Then only the worker hears how it ends."""
     status: int | None = None
     mime_type: str = ""
     error: str = ""

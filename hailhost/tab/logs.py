@@ -212,6 +212,7 @@ class Logs:
             params["timestamp"],
         )
         request.has_post_data = sent.get("hasPostData", False)
+        request.is_for_worker = kind == "script" and not params.get("loaderId")
         self._keep(request)
 
     def _socket_created(self, params: Json, session: Session) -> None:

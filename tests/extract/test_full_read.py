@@ -82,6 +82,22 @@ def test_target_instruction_and_find_narrow_the_read(open_page):
     assert "stale" in page.fails("browser_extract", target_ref=ref_in(text, '"Returns"'))
 
 
+def test_find_misses_nothing_on_a_long_page(open_page, site):
+    planted = [
+        "<p>Just before<p>A ze<b>bra</b> in two nodes<p>Just after",
+        "<div><img alt='zebra photo'></div>",
+        "<div><span id=host></span></div>",
+        f"<div><iframe src={site.page('<p>A framed Zebra', host='b.test')}></iframe></div>",
+        "<div><input aria-label=Pet value=zebra></div>",
+        "<p hidden>A hidden zebra</p>",
+    ]
+    filler = "<p>Nothing of note</p>" * 9
+    shadow = "<script>host.attachShadow({mode: 'closed'}).innerHTML = 'A shaded zebra'</script>"
+    found = open_page(filler + filler.join(planted) + filler + shadow).call("browser_extract", find="zebra")
+    assert "5 passages" in found
+    assert "Just before\nA zebra in two nodes\nJust after\n…" in found
+
+
 def test_continuations_give_the_read_as_it_was_to_its_own_client(open_page, agent, other_agent, chrome):
     lines = [f"Line {number} of the log 👍" for number in range(1500)]
     page = open_page("".join(f"<p>{line}" for line in lines))
