@@ -197,9 +197,17 @@ def test_a_denied_frames_dialogs_and_console_are_not_told(chrome, agent, site, b
     assert "Balance" not in agent.call("read_page")
     chrome.evaluate(chrome.target_at(framed), "console.error('Balance')")
     assert "Balance" not in agent.call("browser_extract", tab_id=tab, read="console")
-    chrome.evaluate(chrome.target_at(framed), "void setTimeout(() => confirm('Balance'))")
-    assert "Balance" not in eventually(lambda: (answer := agent.answer("read_page")).is_error and answer.text)
-    assert "Refused by policy" in agent.fails("handle_dialog")
+    with chrome.session(chrome.target_of(tab)) as person:
+        chrome.send("Page.enable", session=person)
+        try:
+            chrome.evaluate(chrome.target_at(framed), "void setTimeout(() => confirm('Balance'))")
+            assert "Balance" not in eventually(
+                lambda: (answer := agent.answer("read_page")).is_error and answer.text
+            )
+            assert "Refused by policy" in agent.fails("handle_dialog")
+        finally:
+            # Chromium crashes if a tab is closed under a cross-site frame's dialog.
+            chrome.send("Page.handleJavaScriptDialog", {"accept": False}, person)
 
 
 def test_the_person_is_not_limited(chrome, agent, site, bank):
