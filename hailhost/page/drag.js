@@ -6,11 +6,14 @@ import { abandons, progress } from "./gesture.js";
 import { arm } from "./guard.js";
 import { describeHit, elementOnScreen } from "./pointer.js";
 import { Lease, nextFrame, onDispose } from "./runtime.js";
+import { transitions } from "./settle.js";
 import { fromScreen } from "./spaces.js";
 import { isStill, resolve } from "./target.js";
 
 /** @typedef {import("./hit.js").Point} Point */
 /** @typedef {import("./target.js").Target} Target */
+
+const REST_MS = 600;
 
 let listening = new AbortController();
 /** @type {Record<string, Event | undefined>} The latest of each type. */
@@ -66,18 +69,37 @@ export function begun() {
 }
 
 /**
- * In a sortable list the target makes way for what is dragged onto it.
+ * In a sortable list the target steps aside, by one place, for what is dragged onto it.
  * @param {Element} element
- * @param {Element[]} stack
+ * @param {Element[]} stack What is under the pointer.
+ * @param {Point} point
  */
-function hasMadeWay(element, stack) {
-  const isAlike = (/** @type {Element} */ other) =>
-    other.localName === element.localName && other.classList[0] === element.classList[0];
-  const item = carried && closest(carried.element, isAlike);
-  const under = stack.find((other) => other.parentElement === element.parentElement && other !== item);
-  if (!item || !element.parentElement || !stack.includes(element.parentElement)) return false;
+function hasMadeWay(element, stack, { x, y }) {
+  const list = element.parentElement;
+  const item = carried && closest(carried.element, (above) => above.localName === element.localName);
+  if (!item || !list || list === document.body || !stack.includes(list)) return false;
+  const [own, size] = [element.getBoundingClientRect(), item.getBoundingClientRect()];
+  const isBeside =
+    Math.max(own.left - x, x - own.right) <= (size.width || own.width) &&
+    Math.max(own.top - y, y - own.bottom) <= (size.height || own.height);
+  const isNextInList = item === element.previousElementSibling || item === element.nextElementSibling;
   // What stands in its place now is the dragged item, or an empty placeholder for that.
-  return !under?.textContent?.trim() || under.textContent === item.textContent;
+  const under = stack.find((other) => other.parentElement === list && other !== item);
+  const isFree = !under?.textContent?.trim() || under.textContent === item.textContent;
+  return isFree && (isBeside || (isNextInList && stack.includes(item) && isInFlow(item)));
+}
+
+/** @param {Element} element */
+function isInFlow(element) {
+  const { position, transform } = getComputedStyle(element);
+  return position === "static" && transform === "none";
+}
+
+/** Lets the page answer the last move: rows slide aside, and libraries look once a frame. */
+export async function rest() {
+  await nextFrame();
+  await nextFrame();
+  await transitions(REST_MS);
 }
 
 /**
@@ -86,17 +108,15 @@ function hasMadeWay(element, stack) {
  * @param {Point} point
  * @param {number} tag
  */
-export async function hover(target, point, tag) {
+export function hover(target, point, tag) {
   const lease = new Lease();
-  await nextFrame();
-  await nextFrame();
   const element = target && resolve({ ...target, anyName: true });
   const { x, y } = fromScreen(point);
   const isThere = () => {
     if (!element) return true;
     const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
     const stack = root.elementsFromPoint(x, y);
-    return stack.some((under) => contains(element, under)) || hasMadeWay(element, stack);
+    return stack.some((under) => contains(element, under)) || hasMadeWay(element, stack, { x, y });
   };
   dropObjection = () => {
     if (target && element && !isStill(element, { ...target, anyName: true })) return "changed";

@@ -1,5 +1,6 @@
 """What a client's `x` and `y` mean: pixels of its latest viewport image of the tab."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,6 +25,9 @@ class Point:
 
     def toward(self, other: "Point", share: float) -> "Point":
         return Point(self.x + (other.x - self.x) * share, self.y + (other.y - self.y) * share)
+
+    def distance_to(self, other: "Point") -> float:
+        return math.hypot(other.x - self.x, other.y - self.y)
 
     def for_page(self) -> dict[str, float]:
         return {"x": self.x, "y": self.y}

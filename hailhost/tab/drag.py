@@ -1,6 +1,5 @@
 """Dragging. It starts as a press and moves; if that begins an HTML5 drag, Chrome hands us what it carries."""
 
-import math
 from contextlib import suppress
 
 import anyio
@@ -19,6 +18,7 @@ from hailhost.tab.viewport import send_pointer
 
 _NUDGE = 12
 """Pixels: more than pages and Chrome ask before they take a press for a drag."""
+_OVERSHOOT = 2
 _STEPS = 5
 _MOST_AIMS = 4
 _HANDOVER_SECONDS = 2
@@ -115,15 +115,20 @@ async def drag(turn: Turn, start: Target | Point, end: Target | Point) -> str:
             await _put_down(turn, action, hand, end)
         except (ActionFailed, StaleRef, Unreachable) as error:
             await _call_off(turn, hand)
-            await action.settle()
+            await action.settle("drag.finish")
             reason = str(error).replace(" Nothing was done.", "").removesuffix(".")
             did = f"The drag of {hand.aimed.what} was called off with no drop. {reason}."
+            did += " The page moved it all the same." * _has_moved(action, hand)
             raise ActionFailed(await action.tell(did, quiet=True)) from None
         turn.clean_ups.remove(hand.let_go)
-        has_moved = action.outcomes.get(hand.aimed.frame, {}).get("hasMoved", False)
+        has_moved = _has_moved(action, hand)
         return await action.tell(
             f"Dragged {hand.aimed.what} to {goal}.{' It moved.' * has_moved}", quiet=has_moved
         )
+
+
+def _has_moved(action: Action, hand: _Hand) -> bool:
+    return bool(action.outcomes.get(hand.aimed.frame, {}).get("hasMoved"))
 
 
 async def _pick_up(
@@ -138,7 +143,7 @@ async def _pick_up(
     turn.clean_ups.append(hand.let_go)
     turn.caveat = "A drag had begun; it was called off with no drop, but the page may still show it."
     await hand.press()
-    distance = math.dist((aimed.point.x, aimed.point.y), (toward.x, toward.y))
+    distance = aimed.point.distance_to(toward)
     if distance < 1 and isinstance(start, Target):  # Scrolling brought the start to where the end was.
         toward, distance = Point(toward.x, toward.y + _NUDGE), _NUDGE
     await hand.move(aimed.point.toward(toward, _NUDGE / max(distance, _NUDGE)), 2)
@@ -156,12 +161,19 @@ async def _pick_up(
 async def _put_down(turn: Turn, action: Action, hand: _Hand, end: Target | Point) -> None:
     """The end is found anew, as a page may make room for a drag, or scroll under it."""
     target, tag = end if isinstance(end, Target) else None, hand.aimed.tag
-    for _ in range(_MOST_AIMS):
+    for aims in range(_MOST_AIMS):
         path = await path_to(turn, end)
-        frame, local = path[-1]
-        await hand.move(path[0][1], _STEPS)
+        (frame, local), goal = path[-1], path[0][1]
+        if target and not aims:
+            # Sortable lists make way only once the pointer is past a row's middle.
+            goal = goal.toward(hand.at, -_OVERSHOOT / max(goal.distance_to(hand.at), _OVERSHOOT))
+        await hand.move(goal, _STEPS)
+        await turn.run(frame, "drag.rest")
         if hand.handover.done:
-            await hand.move(hand.at, 1)  # Chrome says `dragover` only on the move after `dragenter`.
+            for _ in range(
+                2
+            ):  # An element that has just come under the pointer gets `dragover` the second time.
+                await hand.move(goal, 1)
         try:
             over = await turn.run(frame, "drag.hover", target and target.for_page(), local.for_page(), tag)
         except PageRefusal as refusal:

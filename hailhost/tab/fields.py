@@ -18,6 +18,8 @@ from hailhost.text import count, quote
 
 _MOST_KEYS = 200
 _MOST_TYPED_LINES = 300
+_LONG_TEXT = 100_000
+"""Past this, laying the field out again for a last character takes too long."""
 _LINES = re.compile(r"(?:[^\n]*\n){1,100}|[^\n]+")
 """Chrome lays the field out anew for each line of one insertion, and a cancel can only stop the next."""
 _FORMATS = {
@@ -46,7 +48,7 @@ def _quick_strokes(text: str) -> list[Stroke]:
     if "\n" in text:
         # After several lines an editor may have its caret anywhere, so the key is one that types nothing.
         return [*(_LINES.findall(text) if text.count("\n") > 100 else [text]), _SHIFT]
-    last = chord_for(text[-1]) if text and text[-1] != "\t" else None
+    last = chord_for(text[-1]) if text[-1] != "\t" and len(text) < _LONG_TEXT else None
     body: list[Stroke] = [text[:-1] if last else text]
     return [*filter(None, body), last or _SHIFT]
 

@@ -188,6 +188,8 @@ async def _perform(
         if stopped and not action.outcomes[aimed.frame]["presses"]:
             # Nothing landed, so trying again repeats nothing.
             turn.caveat = turn.caveat if gesture.resumes else ""
+            if target and stopped == "changed":
+                stopped = "missed"  # Aiming again refuses it too, and tells what it reads now.
             raise PageRefusal({"kind": stopped}, aimed.frame, aimed.frame.epoch)
         return aimed
 

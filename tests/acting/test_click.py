@@ -77,8 +77,8 @@ REFUSED = {
     "keeps moving": """<style>@keyframes run{to{margin-left:900px}}</style>
       <button style="animation:run 1s linear infinite">Target</button>""",
     "not visible": "<button id=t>Target</button><script>before = () => t.hidden = true</script>",
-    "stale": """<button onmouseover="this.textContent = 'Delete all'">Target</button>""",
-    "removed|stale": """<button onmouseover="this.outerHTML = '<button>Delete all</button>'">Target</button>""",
+    "now reads:\n": """<button onmouseover="this.textContent = 'Delete all'">Target</button>""",
+    "removed": """<button onmouseover="this.outerHTML = '<button>Delete all</button>'">Target</button>""",
 }
 
 
@@ -87,7 +87,7 @@ def test_refusal_names_its_reason_and_nothing_is_pressed(open_page, reason):
     page = open_page(REFUSED[reason])
     ref = page.ref("Target")
     page.js("window.before?.()")
-    assert reason.split("|")[-1] in page.fails("click", ref=ref)
+    assert reason in page.fails("click", ref=ref)
     assert page.seen("pointerdown", "mousedown", "mouseup", "click") == []
 
 
@@ -112,6 +112,14 @@ def test_row_recycled_between_press_and_release_is_not_clicked(open_page):
     page = open_page("""<table><tr><td id=who>Bob<td><button onmousedown="who.textContent = 'Eve'">Delete</button>
       <tr><td>Al<td><button>Delete</button></table>""")
     assert "not clicked" in page.fails("click", ref=page.ref('in "Bob"'))
+    assert page.clicked() == []
+
+
+def test_row_recycled_by_the_scroll_to_it_is_refused(open_page):
+    rows = "".join(f"<li style='height:90px'><span>User {n}</span> <button>Delete</button>" for n in range(5))
+    page = open_page(f"""<ul id=list style="height:100px;overflow:auto">{rows}</ul><script>
+      list.onscroll = () => list.querySelectorAll("span").forEach((name, n) => name.textContent = "Guest " + n)</script>""")
+    assert 'in "Guest 4"' in page.fails("click", ref=page.ref('in "User 4"'))
     assert page.clicked() == []
 
 

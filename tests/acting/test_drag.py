@@ -57,6 +57,14 @@ def test_target_that_makes_room_as_the_drag_starts_is_followed(open_page):
     assert page.js("log") == [["up", True, True]]
 
 
+def test_target_that_dodges_the_pointer_is_no_success(open_page):
+    page = open_page(f"""<main style="height:600px">{POINTER}</main><script>addEventListener("pointermove", (e) => {{
+      if (document.elementsFromPoint(e.clientX, e.clientY).includes(goal))
+        goal.style.left = goal.offsetLeft > 500 ? "300px" : "800px" }})</script>""")
+    assert "kept moving" in drag(page, "Piece", "Goal", "fails")
+    assert page.js("log") == [["cancel"]]
+
+
 def test_target_that_changes_during_the_drag_gets_nothing(open_page):
     page = open_page(POINTER + "<script>onstart = () => goal.textContent = 'Trash'</script>")
     assert "called off" in drag(page, "Piece", "Goal", "fails")
@@ -78,11 +86,20 @@ def test_sortable_list_whose_rows_make_way(open_page):
         f"<li draggable=true class=row style='height:50px'>{name}" for name in ("Ann", "Bob", "Cy")
     )
     page = open_page(f"""<ul id=list>{rows}</ul><script>
-      list.ondragstart = (e) => window.held = e.target;
-      list.ondragover = (e) => {{ e.preventDefault(); if (e.target.matches("li") && e.target !== held) e.target.after(held); }};
+      list.ondragstart = (e) => (window.held = e.target).className = "chosen";
+      list.ondragover = (e) => {{
+        e.preventDefault();
+        const row = e.target, {{top}} = row.getBoundingClientRect();
+        if (!row.matches("li") || row === held || row.getAnimations().length) return;
+        e.clientY < top + 25 ? row.before(held) : row.after(held);
+        const by = top - row.getBoundingClientRect().top;
+        if (by) row.animate({{translate: [`0 ${{by}}px`, "0 0"]}}, 150);
+      }};
       </script>""")
     drag(page, "Ann", "Cy")
     assert page.js("[...list.children].map((row) => row.textContent)") == ["Bob", "Cy", "Ann"]
+    drag(page, "Ann", "Bob")
+    assert page.js("[...list.children].map((row) => row.textContent)") == ["Ann", "Bob", "Cy"]
 
 
 def test_drop_into_a_same_origin_frame(open_page, site):
