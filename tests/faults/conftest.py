@@ -22,10 +22,9 @@ def shared_hasty(shared_chrome):
 
 
 @pytest.fixture
-def open_hasty(chrome, shared_hasty, site):
-    """As `open_page`, for an agent whose calls time out after 2 s."""
-    shared_hasty.call("tabs_context")
-    return lambda html, **options: Page(chrome, shared_hasty, site.page(html, **options))
+def hasty(chrome, shared_hasty):
+    """An agent whose calls time out after 2 s."""
+    return shared_hasty
 
 
 @pytest.fixture(scope="session")

@@ -21,18 +21,18 @@ class Hold:
     """A request that the server answers on `release`. In a page, `hold.js` keeps it busy until then."""
 
     def __init__(self, site, path="/hold", body=""):
-        self._reached, self._released = threading.Event(), threading.Event()
+        self.reached, self._released = threading.Event(), threading.Event()
         self._body = body
         self.url = site.route(path, self._answer, headers={"Cache-Control": "no-store"})
         self.js = f"{{ const x = new XMLHttpRequest(); x.open('GET', '{path}', false); x.send(); }}"
 
     def _answer(self, _):
-        self._reached.set()
+        self.reached.set()
         self._released.wait(60)
         return self._body
 
     def wait(self):
-        assert self._reached.wait(20), "the page never came to the hold"
+        assert self.reached.wait(20), "the page never came to the hold"
 
     def release(self):
         self._released.set()
@@ -40,11 +40,6 @@ class Hold:
     def on(self, event, nth=1):
         """A script that holds the page in its `nth` handling of an event."""
         return f"<script>let n = 0; addEventListener('{event}', () => {{ if (++n === {nth}) {self.js} }}, true)</script>"
-
-    def after(self, event):
-        """A script that holds the page in the task after an event."""
-        later = f"scheduler.postTask(() => {self.js}, {{priority: 'user-blocking'}})"
-        return f"<script>addEventListener('{event}', () => {later}, {{capture: true, once: true}})</script>"
 
 
 class Commands:
@@ -90,6 +85,11 @@ class Pending:
 def in_step(agent):
     """Returns once the host has dealt with all that the agent sent before."""
     return "\n".join(agent.call("tabs_context") for _ in range(2))
+
+
+def patiently(agent, tool, /, **args):
+    """For a hasty agent's calls that are not meant to time out, but on a slow machine may."""
+    return eventually(lambda: not (answer := agent.answer(tool, **args)).is_error and answer.text, tool, 60)
 
 
 def is_attached(chrome, tab_id):

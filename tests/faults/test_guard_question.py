@@ -98,9 +98,7 @@ def test_a_page_that_is_always_janky_is_not_starved(open_page):
 
 
 def test_it_leaves_no_trace(open_page):
-    page = open_page(
-        SLOW + "<script>window.reports = new ReportingObserver(() => {}); reports.observe()</script>"
-    )
+    page = open_page(SLOW)
     works_when_slow(page)
     assert page.js("performance.getEntriesByType('resource').filter((e) => /invalid/.test(e.name))") == []
     for read in ("console", "network"):

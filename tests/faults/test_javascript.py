@@ -1,6 +1,6 @@
 import json
 
-from tests.faults.harness import Pending
+from tests.faults.harness import Pending, patiently
 
 
 def test_values_come_back_as_json_from_the_pages_world(open_page):
@@ -69,10 +69,11 @@ def test_effects_are_reported(open_page, site):
     assert '"Next"' in said
 
 
-def test_an_endless_script_is_ended_at_the_deadline(open_hasty):
-    page = open_hasty("", host="loop.test")
-    assert "Timed out" in page.fails("javascript", code="for (;;);")
-    assert page.call("javascript", code="1") == "1"
+def test_an_endless_script_is_ended_at_the_deadline(chrome, hasty, site):
+    tab_id = chrome.open_as_person(site.page("", host="loop.test"))
+    patiently(hasty, "javascript", tabId=tab_id, code="1")
+    assert "Timed out" in hasty.fails("javascript", tabId=tab_id, code="for (;;);")
+    assert patiently(hasty, "javascript", tabId=tab_id, code="1").startswith("1")
 
 
 def test_a_cancel_says_that_code_after_an_await_may_run(open_page, hold):

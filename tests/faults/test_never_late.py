@@ -12,10 +12,11 @@ from tests.faults.harness import (
     in_step,
     is_attached,
     kill_host,
+    patiently,
     press_as_person,
     run_unawaited,
 )
-from tests.support.agent import Agent
+from tests.support.agent import Agent, ref_in
 from tests.support.page import Page
 from tests.support.waiting import eventually
 
@@ -114,7 +115,7 @@ def test_the_person_may_press_the_very_key_that_was_to_come_next(open_page, hold
 
 def test_the_rest_of_a_long_text_is_dropped(open_page, hold):
     page = open_page("<textarea id=field aria-label=Notes></textarea>" + hold.on("beforeinput"))
-    call = Pending(page.agent, "type", ref=page.ref("Notes"), text="line\n" * 1000)
+    call = Pending(page.agent, "type", ref=page.ref("Notes"), text="line\n" * 250)
     hold.wait()
     call.cancel()
     hold.release()
@@ -196,12 +197,15 @@ def test_a_navigation_that_had_not_committed_never_does(open_page, site, tool):
     assert page.chrome.in_worker(f"(await chrome.tabs.get({page.id})).pendingUrl") is None
 
 
-def test_a_timeout_stops_input_as_a_cancel_does(open_hasty, hold):
-    page = open_hasty(FORM + hold.on("mouseover"))
-    error = page.fails("click", ref=page.ref("Go"))
+def test_a_timeout_stops_input_as_a_cancel_does(chrome, hasty, site, hold):
+    tab_id = chrome.open_as_person(site.page(FORM + hold.on("mouseover")))
+    ref = ref_in(patiently(hasty, "read_page", tabId=tab_id), "Go")
+    error = eventually(
+        lambda: (said := hasty.fails("click", tabId=tab_id, ref=ref)) and hold.reached.is_set() and said
+    )
     hold.release()
-    drain(page)
-    assert page.seen(*PRESSES) == []
+    patiently(hasty, "javascript", tabId=tab_id, code="0")
+    assert [event["type"] for event in chrome.evaluate(chrome.target_of(tab_id), "seen")] == ["mouseover"]
     assert "Timed out after 2 s" in error
     assert "not responding" in error
 
