@@ -75,11 +75,11 @@ def test_chromes_own_menus_and_pickers_stay_shut(headed, site, display, in_front
     page = Page(
         *headed,
         site.page("""<select id=s aria-label=Size><option>S<option>M</select><input type=color aria-label=Tint>
-      <input type=file aria-label=Paper><input id=d type=date aria-label=Day><button onclick=d.showPicker()>Calendar</button>
+      <input type=file title="" aria-label=Paper><input id=d type=date aria-label=Day><button onclick=d.showPicker()>Calendar</button>
       <button oncontextmenu="event.stopPropagation()">Plain</button>"""),
     )
     page.agent.call("tabs_select", tabId=page.id, activate=in_front)
-    text, before = page.read(), windows(display)
+    text, before = page.read(), windows(display)  # An empty title keeps a tooltip away.
     for tool, name, args, advice in [
         ("click", "Size", {}, "select_option"),
         ("press_key", None, {"keys": "space"}, "select_option"),

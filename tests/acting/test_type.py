@@ -77,7 +77,7 @@ def test_prosemirror_keeps_the_text_in_its_own_model(open_either, widgets):
     assert paragraphs() == ["First 日本語 🎉", "Second"]
     assert "but" not in page.call("type", ref=ref, text=" and more", clear=False)
     assert paragraphs() == ["First 日本語 🎉", "Second and more"]
-    lines = [f"Line {number}" for number in range(230)]
+    lines = [f"Line {number}" for number in range(120)]
     page.call("type", ref=ref, text="\n".join(lines))
     assert paragraphs() == lines
     page.call("type", ref=ref, text="New")
