@@ -29,6 +29,7 @@ from tests.support.site import Site
 
 TIMEOUT_SECONDS = 10
 HUNG_SECONDS = TIMEOUT_SECONDS + 4
+STALL_SECONDS = 120
 CANCEL_SHARE = 0.15
 MOST_MEGABYTES = 100
 MOST_GROWTH_MEGABYTES = 5
@@ -47,11 +48,12 @@ class Run:
     faults: Counter[str] = field(factory=Counter)
     hung: list[object] = field(factory=list)
     numbers: "itertools.count[int]" = field(factory=itertools.count)
+    is_abandoned: bool = False
     starting: threading.Lock = field(factory=threading.Lock)
 
     @property
     def progress(self) -> float:
-        return len(self.attempts) / self.actions
+        return 1 if self.is_abandoned else len(self.attempts) / self.actions
 
 
 class Client:
@@ -185,6 +187,11 @@ class Client:
 def _watch_memory(run: Run, clients: list[Future[None]]) -> list[tuple[float, float]]:
     samples = []
     while wait(clients, 1).not_done:
+        if len(samples) % 10 == 0:
+            click.echo(f"{len(run.attempts):,} actions, {run.faults.total()} faults", err=True)
+        if len(samples) > STALL_SECONDS and samples[-STALL_SECONDS][0] == run.progress < 1:
+            run.hung.append("every client, so the run was ended")
+            run.is_abandoned = True
         with suppress(psutil.NoSuchProcess):
             samples.append((run.progress, run.chrome.host_process().memory_info().rss / 1e6))
     return samples

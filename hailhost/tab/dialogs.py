@@ -64,6 +64,11 @@ class Dialogs:
         answer = {"accept": accept, "promptText": prompt}
         return self._debugger.start("Page.handleJavaScriptDialog", answer, self._session)
 
+    def dismiss(self) -> Reply:
+        """For a tab that is about to close, so even a denied site's."""
+        self.forget()
+        return self.answer(False)
+
     def forget(self) -> None:
         self.open = None
         if isinstance(self._debugger.obstacle, DialogOpen):

@@ -47,6 +47,17 @@ async def abandon_page(turn: Turn) -> None:
     await turn.attach()
 
 
+async def leave_dialog(tab: Tab) -> None:
+    """Before closing a tab: with a cross-site frame's dialog open, that crashes the whole browser.
+
+    Dismissing it is not enough, as the frame may open the next at once.
+    """
+    with suppress(ChromeError):
+        await tab.dialogs.dismiss().wait()
+    tab.detach()
+    await _leave(tab)
+
+
 async def revive(turn: Turn) -> None:
     """Reloads a tab that has no process, which keeps its history as it is."""
     tab = turn.tab

@@ -68,6 +68,17 @@ def test_dialogs_in_a_frame(open_page, site, host):
     assert "got ,true" in page.call("handle_dialog")
 
 
+@pytest.mark.parametrize("code", ["confirm('Sure?')", "while (!confirm('Sure?'));"])
+@pytest.mark.parametrize(("tool", "args"), [("tabs_close", {}), ("navigate", {"url": "reload"})])
+def test_the_browser_survives_a_rescue_from_a_cross_site_frames_dialog(open_spare, site, code, tool, args):
+    inner = site.page(f'<button onclick="{code}">Ask</button>', host="other.test")
+    page = open_spare(f"<iframe src={inner}></iframe>")
+    assert 'confirm dialog "Sure?" is open' in ask(page)
+    page.call(tool, **args)
+    assert (page.id in page.chrome.tab_ids()) == (tool == "navigate")
+    assert "dialog" not in page.agent.call("tabs_create")
+
+
 def test_an_alert_between_calls_is_told_once(open_page):
     page = open_page("")
     page.js("alert('Saved')")
