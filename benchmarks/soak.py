@@ -185,7 +185,7 @@ class Client:
 
 
 def _watch_memory(run: Run, clients: list[Future[None]]) -> list[tuple[float, float]]:
-    samples = []
+    samples: list[tuple[float, float]] = []
     while wait(clients, 1).not_done:
         if len(samples) % 10 == 0:
             click.echo(f"{len(run.attempts):,} actions, {run.faults.total()} faults", err=True)

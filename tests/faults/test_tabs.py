@@ -163,7 +163,7 @@ def test_a_driven_page_can_start_every_kind_of_worker(open_page, site):
       heard(new Worker("/leaf.js")), heard(new Worker("/nested.js")), heard(new SharedWorker("/shared.js").port),
       new OfflineAudioContext(1, 1, 8000).audioWorklet.addModule("/worklet.js").then(() => "ran"),
     ])).join()"""
-    assert open_page("").call("javascript", code=starts).startswith('"ran,ran,ran,ran"')
+    assert open_page("").call("javascript", code=starts) == '"ran,ran,ran,ran"'
 
 
 def test_broken_settings_do_not_stop_news_or_the_host(open_page, site):
