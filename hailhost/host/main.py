@@ -11,13 +11,15 @@ from hailhost.browser.opening import Opener
 from hailhost.browser.registry import Browser
 from hailhost.chrome.link import Link
 from hailhost.errors import BadFrame, HailError, NotConnected, SetupFailed
-from hailhost.host.features import Host, install_features
+from hailhost.host import agent_feature, extract_feature, safety_feature
+from hailhost.host.features import Host
 from hailhost.host.fronts import Fronts
 from hailhost.host.logs import log_to_file
 from hailhost.host.pages import Pages
 from hailhost.host.profile import offer_profile, recall_profile
 from hailhost.paths import Home
 from hailhost.settings import SettingsFile
+from hailhost.tab.preload import preload_scripts
 from hailhost.tab.refs import RefCounter
 from hailhost.tab.tab import Services
 from hailhost.tools import load_handlers
@@ -74,10 +76,12 @@ async def _serve(link: Link, home: Home, launched: bool) -> None:
     load_handlers()
     async with listen(home, profile) as listener, anyio.create_task_group() as tasks:
         browser = Browser(services, memory, tasks)
+        browser.on_tab.append(preload_scripts)
         desk = Desk(browser, Opener(browser), observers=[])
         host = Host(desk, Pages(link, tasks), Fronts(desk, hello["version"]))
         offer_profile(host.pages, link, home, listener, profile)
-        install_features(host)
+        for feature in (agent_feature, extract_feature, safety_feature):
+            feature.install(host)
         link.send({"ready": True})
         log.info("serving", profile=profile.name, version=__version__, pid=os.getpid())
         tasks.start_soon(browser.keep_tidy)

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 
 import anyio
 
@@ -35,6 +36,10 @@ class Hold:
         assert self.reached.wait(20), "the page never came to the hold"
 
     def release(self):
+        if self.reached.is_set() and not self._released.is_set():
+            time.sleep(
+                0.05
+            )  # A fast machine gets here within the guard's window, where input may still land.
         self._released.set()
 
     def on(self, event, nth=1):
