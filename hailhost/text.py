@@ -16,6 +16,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2
 _USERINFO = re.compile(r"^(\w+://)[^/?#]*@")
 _SECRET_PARAMETER = re.compile(
     r"(?<=[?&#;])((?:[\w.%-]*(?:passw|passcode|token|secret|csrf|xsrf|api.?key|card.?n|cc.?num)[\w.%-]*"
+    r"|(?:(?:verification|security|auth|sms|otp|mfa|2fa)[_-]?)?code(?==\d{4,8}\b)"
     r"|pass|pw|pwd|pin|otp|totp|cvc|cvv|csc|card|cc)=)[^&#;]+",
     re.IGNORECASE,
 )

@@ -138,7 +138,13 @@ class Browser:
 
     def hold(self, client: Client, tab_id: int, *, make_current: bool = False) -> None:
         self.check_free(client, tab_id)
-        if self.holder_of(tab_id) == client.id and client.current_tab == tab_id and client.has_chosen_tab:
+        left_behind = [
+            other_id
+            for other_id, other in self.claims.items()
+            if other_id != tab_id and other.holder == client.id and not other.opened_by
+        ]
+        is_current = client.current_tab == tab_id and client.has_chosen_tab
+        if self.holder_of(tab_id) == client.id and is_current and not left_behind:
             return
         claim = self.claims.setdefault(tab_id, Claim())
         if claim.holder is None and tab_id in self.tabs:
@@ -146,9 +152,8 @@ class Browser:
         claim.holder = client.id
         if claim.opened_by:
             claim.opened_by = client.id
-        for other_id, other in list(self.claims.items()):
-            if other_id != tab_id and other.holder == client.id and not other.opened_by:
-                self.release(other_id)
+        for other_id in left_behind:
+            self.release(other_id)
         if make_current or client.current_tab in (None, tab_id):
             self.set_current(client, tab_id, is_chosen=True)
         self.changed()

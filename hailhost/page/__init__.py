@@ -12,6 +12,7 @@ from pathlib import Path
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async )?(?:function\*?|class|const) (\w+))", re.MULTILINE)
 _OWN_LINE_COMMENT = re.compile(r"^ *(?:/\*\*(?:(?!\*/).)*\*/|//[^\n]*)\n", re.MULTILINE | re.DOTALL)
+_INDENT = re.compile(r"^ +", re.MULTILINE)
 
 # A page back from the back/forward cache still has its old modules.
 _FRESH_START = "globalThis.hail?.runtime?.dispose();globalThis.hail={};"
@@ -32,5 +33,5 @@ def _compiled(module: str) -> tuple[tuple[str, ...], str]:
     source = _OWN_LINE_COMMENT.sub("", Path(__file__).with_name(f"{module}.js").read_text(encoding="utf-8"))
     imports = tuple(name for _, name in _IMPORT.findall(source))
     exports = ",".join(_EXPORT.findall(source))
-    body = _EXPORT.sub("", _IMPORT.sub(r"const \1 = hail.\2;", source))
+    body = _INDENT.sub("", _EXPORT.sub("", _IMPORT.sub(r"const \1 = hail.\2;", source)))
     return imports, f'hail.{module}=(()=>{{"use strict";{body}\nreturn{{{exports}}}}})();\n'

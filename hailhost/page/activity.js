@@ -104,6 +104,7 @@ function isTicking({ count, first, last }) {
 export function beginAction() {
   watch();
   forget(false);
+  input = undefined;
   action++;
 }
 
@@ -117,6 +118,19 @@ export function forget(expectLate) {
 
 export function flush() {
   record(observer.takeRecords());
+}
+
+/** How the last input went: whether its own events changed the page's content, and whether it was for a field. */
+export function lastInput() {
+  flush();
+  const changes = [...touches].filter(([, touch]) => touch.direct && touch.added);
+  // These announce their opening in a later task.
+  const toggles = changes.some(
+    ([node]) => node instanceof HTMLDetailsElement || node instanceof HTMLDialogElement,
+  );
+  const isField = input?.target instanceof Element && input.target.matches("input, textarea, select");
+  const isEditing = input instanceof InputEvent || (input instanceof KeyboardEvent && input.key !== "Enter");
+  return { answered: changes.length > 0 && !toggles, inField: isField && isEditing };
 }
 
 /** Marks what the event being heard changes, or else what this task does, as the action's own doing. */

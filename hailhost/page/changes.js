@@ -1,10 +1,10 @@
 /** An action's report in one frame: a look before the input, a look once the page has settled. */
 
-import { beginAction, flush, forget, touches } from "./activity.js";
+import { beginAction, flush, forget, lastInput, touches } from "./activity.js";
 import { compare, look } from "./compare.js";
 import { disarm } from "./guard.js";
 import { flags } from "./runtime.js";
-import { markSchedule, settle, transitions } from "./settle.js";
+import { isSettled, markSchedule, settle, transitions } from "./settle.js";
 
 /** @type {import("./compare.js").Look | null} */
 let before = null;
@@ -30,7 +30,7 @@ export function begin() {
  */
 export async function report(patienceMs) {
   const verdict = disarm();
-  await settle();
+  if (reported || !isSettled(lastInput())) await settle();
   await transitions(patienceMs);
   flush();
   for (const [node, touch] of reportedTouches) {

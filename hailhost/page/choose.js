@@ -11,6 +11,7 @@ import { focusedElement, shorten, squeeze } from "./dom.js";
 import { arm } from "./guard.js";
 import { approach, refuseLocked, takeFocus } from "./handle.js";
 import { Lease, painted, Refusal } from "./runtime.js";
+import { isSecret, REDACTED } from "./secrets.js";
 import { isStill, resolve } from "./target.js";
 
 /** @type {(() => void) | null} Sets the value outright, should Chrome not act on the nudge. */
@@ -143,7 +144,10 @@ export async function choose(target, wanted, { adds, mayNudge }) {
   takeFocus(menu, lease);
   const options = pick(); // A page may fill the list as the focus comes.
   choice = { menu, options };
-  const said = { late, expected: options.map((option) => option.label).join(", ") };
+  const said = {
+    late,
+    expected: isSecret(menu) ? REDACTED : options.map((option) => option.label).join(", "),
+  };
   const set = () => {
     if (menu.multiple) for (const option of menu.options) option.selected = options.includes(option);
     else options[0].selected = true;
@@ -177,5 +181,5 @@ export async function readBack(patienceMs) {
   finishNudge();
   const outcome = await report(patienceMs);
   const holds = [...(choice?.menu.selectedOptions ?? [])].map((option) => option.label).join(", ");
-  return { ...outcome, holds, isChosen: isChosen() };
+  return { ...outcome, holds: choice && isSecret(choice.menu) ? REDACTED : holds, isChosen: isChosen() };
 }

@@ -3,6 +3,7 @@
 import { noteDispatch } from "./activity.js";
 import { isDisabled, isReadOnly } from "./describe.js";
 import { contains, elementAt, focusedElement, parentOf } from "./dom.js";
+import { arm } from "./guard.js";
 import { reach } from "./pointer.js";
 import { Refusal } from "./runtime.js";
 import { toScreen } from "./spaces.js";
@@ -51,4 +52,6 @@ export function takeFocus(field, lease) {
   noteDispatch();
   field.focus({ preventScroll: true });
   if (!contains(field, focusedElement())) throw new Refusal("unfocusable");
+  lease.require(); // The page's focus listeners may have been slow.
+  arm({ lease, objection: () => "" }); // Where no keys follow, the last action's verdict must not stand.
 }

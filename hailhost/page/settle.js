@@ -19,9 +19,33 @@ let last = sample();
 /** @type {Set<Animation>} */
 let earlier = new Set();
 
+let address = location.href;
+/** What the debugger's list of listeners says of the page. Until the host tells, assume the most. */
+let manner = { hasScheduler: true, hearsFields: true };
+
+/** @param {typeof manner} found */
+export function noteManner(found) {
+  manner = found;
+}
+
 export function markSchedule() {
   earlier = new Set(document.getAnimations());
+  address = location.href;
   last = sample();
+}
+
+/**
+ * After a click or a key Chrome holds back posted tasks, ours too, until the next frame. That wait is
+ * spared only where the page has already answered, or cannot have heard, and nothing points to such a task.
+ * @param {{answered: boolean, inField: boolean}} input
+ */
+export function isSettled({ answered, inField }) {
+  if (manner.hasScheduler || !(answered || (inField && !manner.hearsFields))) return false;
+  if (location.href !== address || window.length || window !== top) return false;
+  const now = sample();
+  const isQuiet = now.timer === last.timer + 1 && now.frame === last.frame + 1;
+  last = { timer: last.timer + 1, frame: last.frame + 1 };
+  return isQuiet;
 }
 
 export async function settle() {

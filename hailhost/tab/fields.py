@@ -145,6 +145,8 @@ async def _send(turn: Turn, action: Action, target: Target, strokes: list[Stroke
 
 
 async def _submit(turn: Turn, action: Action, target: Target, did: str) -> str:
+    if action.navigated or turn.tab.loading.heading_for:
+        raise ActionFailed(await action.tell(f"{did} Enter was not pressed: the page moved on by itself."))
     said = await turn.run(target.frame, "fields.expectKeys", for_guard([_ENTER]), {"stays": True})
     if "control" in said:  # Otherwise the focus is in another frame, where no guard waits.
         turn.caveat = "The text was typed, and Enter may have been pressed."
@@ -179,7 +181,7 @@ def _judge_typing(
     if holds == wanted or (field["isRich"] and holds.split() == wanted.split()):
         others = len(outcome["fields"]) - 1
         return typed + (f" and the next {others} boxes." if others else "."), "intact"
-    if _is_reformatted(wanted, holds):
+    if holds and _is_reformatted(wanted, holds):
         return f"{typed}, but it holds {shown}.", "intact"
     # A field that makes tags of its text empties itself, and the page shows them.
     changes = outcome["changes"] or {}
@@ -191,7 +193,8 @@ def _judge_typing(
 def _is_reformatted(wanted: str, holds: str) -> bool:
     """Whether only spacing, punctuation or case differ. In an amount, a sign and a decimal point count."""
     if _AMOUNT.fullmatch(wanted) and _AMOUNT.fullmatch(holds):
-        return len({float(re.sub(r"[^\d.-]", "", text)) for text in (wanted, holds)}) == 1
+        amounts = (re.sub(r",(\d{1,2})$", r".\1", text) for text in (wanted, holds))  # A decimal comma.
+        return len({float(re.sub(r"[^\d.-]", "", text)) for text in amounts}) == 1
     return len({"".join(filter(str.isalnum, text)).casefold() for text in (wanted, holds)}) == 1
 
 

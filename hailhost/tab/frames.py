@@ -23,6 +23,7 @@ class World:
     unique_id: str
     modules: set[str] = field(factory=set)
     document_object: str | None = None
+    manner: Json = field(factory=dict)
     listeners: dict[int, tuple[bool, bool]] = field(factory=dict)
 
 

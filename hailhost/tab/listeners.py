@@ -1,15 +1,17 @@
 """Finds the elements that have listeners, which only the debugger can see, and tells the page scripts."""
 
+import json
 from collections import defaultdict
 from contextlib import suppress
 
 from hailhost.chrome.link import ChromeError
 from hailhost.errors import DocumentGone
-from hailhost.tab.frames import Frame
+from hailhost.tab.frames import Frame, World
 from hailhost.tab.turn import Turn
 
 _POINTER = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"}
 _KEYS = {"keydown", "keypress", "keyup"}
+_FIELDS = _KEYS | {"beforeinput", "input", "change", "focus", "focusin", "blur", "focusout"}
 _DELEGATING = 20
 """A framework's root listens for this many kinds of event, on behalf of everything inside it."""
 _MOST_NEW = 2000
@@ -36,6 +38,7 @@ async def scan_listeners(turn: Turn, frame: Frame) -> bool:
     types: defaultdict[int, set[str]] = defaultdict(set)
     for listener in (await turn.ask(world, "DOMDebugger.getEventListeners", query))["listeners"]:
         types[listener.get("backendNodeId", 0)].add(listener["type"])
+    _tell_manner(turn, world, list(types.values()))
     found = {
         node: (bool(heard & _POINTER), bool(heard & _KEYS))
         for node, heard in types.items()
@@ -77,3 +80,18 @@ async def scan_listeners(turn: Turn, frame: Frame) -> bool:
         if found.get(node, deaf) != deaf:
             world.listeners[node] = found[node]
     return True
+
+
+def _tell_manner(turn: Turn, world: World, heard: list[set[str]]) -> None:
+    """A framework with such a root renders in tasks of its own, which settle.js must then wait for."""
+    manner = {
+        "hasScheduler": any(len(types) >= _DELEGATING for types in heard),
+        "hearsFields": any(types & _FIELDS for types in heard),
+    }
+    if "settle" in world.modules and manner != world.manner:
+        world.manner = manner
+        evaluation = {
+            "expression": f"hail.settle.noteManner({json.dumps(manner)})",
+            "uniqueContextId": world.unique_id,
+        }
+        turn.tab.debugger.start("Runtime.evaluate", evaluation, world.session)

@@ -166,7 +166,8 @@ class Loading:
         self.finish(frame_id)
 
     def _request_started(self, params: Json, _: Session) -> None:
-        if params.get("type") not in _AWAITED_TYPES or "redirectResponse" in params:
+        # A worker's script has no loader, and finishes in the worker's session instead of ours.
+        if params.get("type") not in _AWAITED_TYPES or "redirectResponse" in params or not params["loaderId"]:
             return
         url = params["request"]["url"]
         stack = params["initiator"].get("stack", {}).get("callFrames", ())

@@ -7,7 +7,15 @@ from typing import Self
 import anyio
 
 from hailhost.chrome.link import ChromeError, Json
-from hailhost.errors import BlockedPage, DialogOpen, DocumentGone, NotResponding, RefusedByPolicy, TabLost
+from hailhost.errors import (
+    ActionFailed,
+    BlockedPage,
+    DialogOpen,
+    DocumentGone,
+    NotResponding,
+    RefusedByPolicy,
+    TabLost,
+)
 from hailhost.tab.changes import change_lines, first_screen, tell_late, within_limit
 from hailhost.tab.frames import Frame, World
 from hailhost.tab.listeners import scan_listeners
@@ -48,7 +56,8 @@ class Action:
 
     def __exit__(self, kind: type[BaseException] | None, error: object, _: TracebackType | None) -> None:
         self._loading.window = None
-        if kind is None:
+        # A reported failure has ended in good order, and may have told the agent to wait for the load.
+        if kind is None or issubclass(kind, ActionFailed):
             self._turn.clean_ups.remove(self._stop_navigation)
 
     def _stop_navigation(self) -> None:

@@ -52,7 +52,8 @@ async def in_child_frame(
         return "refused by policy"
     if child is None or child.is_error_page:
         return "not loaded"
-    with anyio.move_on_after(_FRAME_SECONDS):
+    time_left = anyio.current_effective_deadline() - anyio.current_time()
+    with anyio.move_on_after(min(_FRAME_SECONDS, time_left / 2)):
         try:
             return await read(child)
         except (DocumentGone, ChromeError):

@@ -22,7 +22,6 @@ from hailhost.text import quote
 T = TypeVar("T")
 
 _GONE_WORDS = ("context", "navigated or closed", "session with given id", "no frame", "promise was collected")
-_MOST_FRAMES = 50
 
 
 class PageRefusal(HailError):
@@ -174,7 +173,7 @@ class Turn:
     async def child_frame(self, parent: Frame, node: int) -> Frame | None:
         """The frame that an `<iframe>` of `parent` shows, if it has loaded one."""
         world = await self.world(parent)
-        children = self.tab.frames.children(parent)[:_MOST_FRAMES]
+        children = self.tab.frames.children(parent)
         for child in sorted(children, key=lambda child: child.owner != (world, node)):
             with suppress(ChromeError, DocumentGone):
                 if await self.owner_node(child) == node:

@@ -210,3 +210,29 @@ def test_5_mb_of_text_leaves_the_port_alive(open_page):
     assert not answer.is_error, answer.text
     assert page.js("[t.value.length, heard]") == [5_000_000] * 2
     assert host.is_running() and len(answer.text) < 500
+
+
+@pytest.mark.parametrize("text", ["12,50", "***"])
+def test_a_value_that_lost_its_meaning_is_not_submitted(open_page, text):
+    page = open_page(
+        "<form onsubmit='return false'><input aria-label=Amount oninput=\"value = value.replace(/\\D/g, '')\"></form>"
+    )
+    assert "Enter was not pressed" in page.fails("type", ref=page.ref("Amount"), text=text, submit=True)
+    assert page.seen("submit") == []
+
+
+def test_a_stopped_action_does_not_fail_the_next(open_page):
+    page = open_page(
+        "<input aria-label=Jumpy oninput=other.focus()><input id=other><input id=day type=date aria-label=Day>"
+    )
+    page.fails("type", ref=page.ref("Jumpy"), text="abc")
+    page.call("type", ref=page.ref("Day"), text="2026-01-31")
+    assert page.js("day.value") == "2026-01-31"
+
+
+def test_a_card_select_is_not_said_back(open_page):
+    page = open_page(
+        "<select id=month aria-label=Expiry autocomplete=cc-exp-month><option>Jan<option>Jul</select>"
+    )
+    assert "Jul" not in page.call("select_option", ref=page.ref("Expiry"), option="Jul")
+    assert page.js("month.value") == "Jul"

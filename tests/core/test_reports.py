@@ -253,3 +253,37 @@ def test_a_modal_dialog_is_reported_without_all_that_it_hides(open_page):
         f'New: [{page.ref("Yes")}] button "Yes"',
     ]
     assert page.call("click", ref=ref_in(report, "Yes")).splitlines()[1:] == ["A dialog closed."]
+
+
+def test_a_failure_does_not_stop_the_load_that_it_names(open_page, held):
+    page = open_page("<form action=/held><input aria-label=Code oninput=form.submit()></form>")
+    assert "Still loading" in page.fails("type", ref=page.ref("Code"), text="7", submit=True)
+    held.set()
+    page.call("wait", seconds=10, text="Held answer")
+
+
+@pytest.mark.parametrize(
+    ("html", "words"),
+    [
+        ("<form action=/next onsubmit=show('Sending')><button>Go</button></form>", "Next page"),
+        (
+            "<form id=f action=/next></form><button onclick=\"show('Sending'); f.submit()\">Go</button>",
+            "Next page",
+        ),
+        ("<a href=/next onclick=show('Leaving')>Go</a>", "Next page"),
+        (
+            "<a href=#a onclick=show('Opening')>Go</a><script>onhashchange = () => show('Opened')</script>",
+            "Opened",
+        ),
+        ("<details ontoggle=show('Toggled')><summary onclick=show('Wait')>Go</summary></details>", "Toggled"),
+        ("<button onclick=\"show('Wait'); setTimeout(() => show('Timed'))\">Go</button>", "Timed"),
+        ("<button onclick=\"show('Wait'); requestAnimationFrame(() => show('Drawn'))\">Go</button>", "Drawn"),
+        (
+            "<button onclick=\"show('Wait'); fetch('/next').then(() => show('Fetched'))\">Go</button>",
+            "Fetched",
+        ),
+    ],
+)
+def test_a_first_answer_does_not_hide_what_follows_it(open_page, site, html, words):
+    site.route("/next", "Next page")
+    assert words in click(open_page(f"{html}<p id=out></p><script>{SHOW}</script>"))

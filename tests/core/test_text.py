@@ -36,6 +36,7 @@ def test_json_keeps_its_value_without_our_markers(text):
     [
         ("https://ann:hunter2@a.test/x", "https://a.test/x"),
         ("http://a.test/?user=ann&password=hunter2&q=1", "http://a.test/?user=ann&password=[redacted]&q=1"),
+        ("http://a.test/?code=483920&lang_code=en", "http://a.test/?code=[redacted]&lang_code=en"),
         ("http://a.test/#access_token=abc", "http://a.test/#access_token=[redacted]"),
         ("http://a.test/?compass=north&to=a@b.test", "http://a.test/?compass=north&to=a@b.test"),
     ],

@@ -1,6 +1,5 @@
 """Ways to stop a page, a call or the host at a known point, with no guess about timing."""
 
-import json
 import threading
 import time
 
@@ -134,19 +133,3 @@ def click_as_person(chrome, session, x, y):
     press = {"x": x, "y": y, "button": "left", "clickCount": 1}
     chrome.post("Input.dispatchMouseEvent", {"type": "mousePressed", **press}, session)
     return chrome.post("Input.dispatchMouseEvent", {"type": "mouseReleased", **press}, session)
-
-
-def after_restart(chrome, end_host):
-    """Calls `end_host`, and returns once the next host serves."""
-
-    def hosts():
-        lines = (chrome.home.logs / "host.log").read_text().splitlines()
-        return {json.loads(line)["pid"] for line in lines if '"serving"' in line}
-
-    before = hosts()
-    end_host()
-    eventually(lambda: hosts() - before, "the next host", 60)
-
-
-def kill_host(chrome):
-    after_restart(chrome, chrome.host_process().kill)

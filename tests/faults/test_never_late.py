@@ -11,7 +11,6 @@ from tests.faults.harness import (
     click_as_person,
     in_step,
     is_attached,
-    kill_host,
     patiently,
     press_as_person,
     run_unawaited,
@@ -237,7 +236,7 @@ def test_a_killed_host_leaves_nothing_to_land(open_spare, site, hold):
     ]
     typing.wait()
     slow.wait()
-    kill_host(clicked.chrome)
+    clicked.chrome.kill_host()
     for each in (hold, typing, slow):
         each.release()
     for call in calls:
@@ -253,7 +252,7 @@ def test_a_guard_left_by_a_killed_host_lets_the_person_type(open_spare, hold):
     page = open_spare(FORM + hold.on("focusin"))
     call = Pending(page.agent, "type", ref=page.ref("Name"), text="x")
     hold.wait()
-    kill_host(page.chrome)
+    page.chrome.kill_host()
     hold.release()
     call.error()
     with page.chrome.session(page.chrome.target_of(page.id)) as session:

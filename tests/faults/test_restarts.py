@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.faults.harness import Pending, after_restart, kill_host
+from tests.faults.harness import Pending
 from tests.support.agent import Agent, ref_in
-from tests.support.chrome import EXTENSION
+from tests.support.chrome import EXTENSION, Chrome
 from tests.support.page import Page
 from tests.support.waiting import eventually
 
@@ -25,10 +25,10 @@ def stop_worker(chrome):
         chrome.send("Target.createTarget", {"url": "about:blank", "background": True})
 
     host = chrome.host_process()
-    after_restart(chrome, stop)
+    chrome.restart_host_by(stop)
 
 
-@pytest.mark.parametrize("restart", [kill_host, stop_worker])
+@pytest.mark.parametrize("restart", [Chrome.kill_host, stop_worker])
 def test_a_client_keeps_its_tab_and_loses_its_refs(open_spare, hold, restart):
     page = open_spare(BUTTON + hold.on("click"))
     before = page.read()

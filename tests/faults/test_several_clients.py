@@ -96,3 +96,12 @@ def test_several_profiles(spare, site, tmp_path):
         assert '"Second"' in listed
         assert '"First"' not in listed
         assert '"First"' in mine.read()
+
+
+def test_acting_on_its_own_tab_again_lets_go_of_the_persons(chrome, open_page, other_agent, site):
+    page = open_page(BUTTON)
+    persons = chrome.open_as_person(site.page(BUTTON))
+    page.agent.call("hover", tabId=persons, x=1, y=1)
+    assert "held by another client" in other_agent.fails("tabs_select", tabId=persons)
+    page.call("hover", x=1, y=1)
+    assert "(current)" in other_agent.call("tabs_select", tabId=persons)

@@ -59,12 +59,16 @@ def test_a_loop_that_shares_its_process_with_its_opener_can_be_reloaded(open_pag
     works(opener.agent, opened)
 
 
-def test_a_crash_fails_the_running_call_and_a_reload_repeats_nothing(open_page, site, hold):
+@pytest.mark.parametrize("in_batch", [False, True])
+def test_a_crash_fails_the_running_call_and_a_reload_repeats_nothing(open_page, site, hold, in_batch):
     page = open_page(BUTTON + hold.on("click"), host="crash.test")
     other, ref = open_page(BUTTON), page.ref("Go")
 
     def click():
-        call = Pending(page.agent, "click", tabId=page.id, ref=ref)
+        tool, args = ("click", {"ref": ref})
+        if in_batch:
+            tool, args = "batch", {"steps": [{"tool": tool, "args": args}]}
+        call = Pending(page.agent, tool, tabId=page.id, **args)
         hold.wait()
         return call
 

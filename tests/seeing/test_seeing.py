@@ -258,3 +258,8 @@ def test_odd_documents_are_read_like_any_other(open_page, site):
         assert words.split()[-1] in page.read()
     page.call("navigate", url="about:blank")
     assert lines_of(page.read()) == ["[note] Nothing is visible here."]
+
+
+def test_a_frame_after_many_hidden_ones_is_read(open_page):
+    page = open_page("<iframe hidden></iframe>" * 55 + "<iframe srcdoc='<button>Pay</button>'></iframe>")
+    assert 'button "Pay"' in page.read()

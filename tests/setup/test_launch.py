@@ -11,7 +11,7 @@ from hailhost.paths import Home
 from hailhost.setup.launch import find_browser, launched_browser
 from hailhost.wire.endpoints import discover
 from tests.support.agent import Agent
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, has_ended
 
 
 def browser_of(home):
@@ -27,15 +27,7 @@ def host_of(browser):
 
 
 def await_end(*processes):
-    def ended(process):
-        try:
-            # A process reads as a zombie while its other threads still hold its files.
-            emptied = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
-            return emptied or not process.is_running()
-        except psutil.NoSuchProcess:
-            return True
-
-    eventually(lambda: all(map(ended, processes)), f"the end of {processes}")
+    eventually(lambda: all(map(has_ended, processes)), f"the end of {processes}")
 
 
 def test_one_browser_lives_exactly_as_long_as_its_fronts(tmp_path):

@@ -19,7 +19,7 @@ from hailhost.paths import Home, bundled, write_atomically
 from hailhost.setup.launch import browser_flags, find_browser
 from hailhost.setup.register import register_in_profile
 from hailhost.wire.endpoints import discover
-from tests.support.waiting import eventually, has_ended
+from tests.support.waiting import eventually
 
 EXTENSION_ID = "lablhnmjidfkbbkgnhibgjbplclfkgnd"
 EXTENSION = f"chrome-extension://{EXTENSION_ID}"
@@ -196,15 +196,19 @@ class Chrome(BareChrome):
 
         return eventually(look, "the host's process")[0]
 
-    def kill_host(self):
+    def restart_host_by(self, end_host):
         """Returns once the next host serves."""
-        old = self.host_process()
-        old.kill()
-        eventually(lambda: has_ended(old), "the host to die")
-        eventually(
-            lambda: self.in_worker("chrome.action.getBadgeText({})") == "on" and discover(self.home),
-            "a new host",
-        )
+
+        def hosts():
+            lines = (self.home.logs / "host.log").read_text().splitlines()
+            return {json.loads(line)["pid"] for line in lines if '"serving"' in line}
+
+        before = hosts()
+        end_host()
+        eventually(lambda: hosts() - before, "the next host", 60)
+
+    def kill_host(self):
+        self.restart_host_by(self.host_process().kill)
 
     def write_settings(self, **settings):
         write_atomically(self.home.settings, json.dumps({"version": 1, **settings}).encode())
