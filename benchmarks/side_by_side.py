@@ -98,7 +98,7 @@ def compare(servers: list[Server], title: str, work: Work, url: str, blank: str,
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--rounds", type=int, default=11)
     parser.add_argument("--alone", action="store_true", help="without the peers")
     parser.add_argument("--only", metavar="WORD", default="", help="only the tables whose title has this")
     options = parser.parse_args()
@@ -111,11 +111,11 @@ def main() -> None:
         site = stack.enter_context(Site())
         servers: list[Server] = [kind(stack, folder / str(number)) for number, kind in enumerate(kinds)]
         blank = site.route("/blank", "<!doctype html><title>Blank</title>")
-        few = max(1, options.rounds // 3)
+        few = max(1, options.rounds // 2)
         for title, work, page, rounds in [
             ("Plain form", form_work, pages.plain_form, options.rounds),
-            ("React form", form_work, pages.react_form, options.rounds),
-            ("Animating form", form_work, pages.animating_form, options.rounds),
+            ("React form", form_work, pages.react_form, few),
+            ("Animating form", form_work, pages.animating_form, few),
             ("stdtypes.html", long_page_work, pages.long_page, few),
             ("Default tools", tool_list_work, pages.plain_form, 1),
         ]:

@@ -67,7 +67,8 @@ def main() -> None:
     install_if_changed(
         "package-lock.json", ROOT / "node_modules/.installed", npm, "ci", "--no-audit", "--no-fund"
     )
-    run(PYTHON, "-m", "pytest", *sys.argv[1:])
+    # A file's tests share browsers, so each file stays in one of the two workers.
+    run(PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder", *sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -9,9 +9,10 @@ from hailhost.agent.models.client import Learned
 from hailhost.agent.record import Status
 from hailhost.agent.task import Task
 from hailhost.browser.clients import Client
+from hailhost.catalog.tabs import TabsSelect
 from hailhost.catalog.tasks import RunTask, StopTask, TaskStatus
 from hailhost.errors import BadArguments, OverLimit
-from hailhost.tools.dispatch import Call, Desk, Outcome
+from hailhost.tools.dispatch import Call, Desk, Outcome, perform
 
 WAIT_SECONDS = 50
 """Many MCP clients give up on a call at 60 s."""
@@ -64,6 +65,9 @@ class Tasks:
             raise BadArguments(f"The task is not waiting for a person: its status is {task.record.status}.")
 
     async def run_task(self, call: Call, args: RunTask) -> Outcome:
+        earlier = self.of(call.client)
+        if args.tab_id is not None and not (earlier and earlier.is_running):
+            await perform(call, TabsSelect(tab_id=args.tab_id))
         await anyio.lowlevel.checkpoint_if_cancelled()
         return await _answer(call, self.start(call.client, args, call.timeout))
 

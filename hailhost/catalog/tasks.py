@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from hailhost.catalog.declare import Tool, Url, declare, param
+from hailhost.catalog.declare import PageTool, Tool, Url, declare, param
 
 Mode = Literal["normal", "ultrafast"]
 
 
 @declare("run_task")
-class RunTask(Tool):
+class RunTask(PageTool):
     """Hand a goal to the built-in agent, which uses the person's own models. Returns its status, summary and
     steps; after 50 s, running."""
 

@@ -98,7 +98,9 @@ function siteOf(node, attribute) {
 function isTicking({ count, first, last }) {
   if (count < 2) return false;
   const period = (last - first) / (count - 1);
-  return (count > 2 || period > 500) && performance.now() - last < 3 * period + 200;
+  // On a busy machine a ticker stalls, so one with a long record is given longer.
+  const grace = 200 + 50 * Math.min(count, 20);
+  return (count > 2 || period > 500) && performance.now() - last < 3 * period + grace;
 }
 
 export function beginAction() {

@@ -292,3 +292,9 @@ def test_policy_holds_beneath_a_task(run, open_page, site, set_models):
     open_page(f"<a href='{denied}'>Bank</a>")
     run(pick("click", "Bank"), pick("blocked"), ends="blocked")
     assert site.requests_to("/vault") == []
+
+
+def test_a_task_starts_in_the_named_tab(run, open_page):
+    named, current = open_page("<button id=go>Go</button>"), open_page("<button id=go>Go</button>")
+    run(pick("click", "Go"), DONE, tabId=named.id)
+    assert (named.clicked(), current.clicked()) == (["go"], [])

@@ -38,6 +38,12 @@ class Job:
                 self.outcome = f"failed {error}"
 
 
+async def turns(count):
+    """Lets every other task run on. `wait_all_tasks_blocked` sleeps, which hundreds of examples cannot afford."""
+    for _ in range(count):
+        await anyio.lowlevel.checkpoint()
+
+
 moves = st.lists(
     st.tuples(st.just("submit"), st.integers(0, 3), st.booleans())
     | st.tuples(
@@ -67,11 +73,11 @@ def test_jobs_run_in_order_one_at_a_time_and_do_nothing_after_a_cancel(moves):
                     if "advance" in move:
                         # With `flag`, the job ahead ends in the same instant as this one is cancelled.
                         jobs[job.number - flag].gate.release()
-                await anyio.wait_all_tasks_blocked()
+                await turns(12)
             for job in jobs:
                 for _ in range(job.steps):
                     job.gate.release()
-            await anyio.wait_all_tasks_blocked()
+            await turns(20 * (len(jobs) + 1))
             assert not actor.is_busy
             actor.close(TabLost("closed"))
 

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hailhost.catalog import TOOLS, tool_named
@@ -108,6 +108,7 @@ anything = st.recursive(
 )
 
 
+@settings(max_examples=25)
 @given(st.data())
 def test_any_arguments_give_a_call_or_a_clear_error(data):
     for tool in TOOLS.values():

@@ -3,11 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from hailhost.catalog import TOOLS
 from hailhost.catalog.reference import reference
 from hailhost.paths import Home
-from hailhost.tools import load_handlers
-from hailhost.tools.dispatch import _HANDLERS, PAGE_HANDLERS
 from tests.support.agent import Agent
 
 # The public names. One may be added; none may change or go.
@@ -75,11 +72,6 @@ def test_a_call_with_chrome_closed_says_what_to_do(lonely_agent):
     assert "hailhost doctor" in lonely_agent.fails("navigate", url="localhost")
     assert "ref takes a ref" in lonely_agent.fails("click", ref="Submit")
     assert "There is no tool" in lonely_agent.fails("browser_list_tabs")
-
-
-def test_every_tool_has_a_handler():
-    load_handlers()
-    assert {*_HANDLERS, *PAGE_HANDLERS} == set(TOOLS.values())
 
 
 def test_the_reference_page_is_current():

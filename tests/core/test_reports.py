@@ -119,7 +119,7 @@ def test_clocks_and_carousels_are_not_the_actions(open_page):
           [...slides.children].forEach((slide, at) => (slide.hidden = at !== ticks % 3)) }, 15)"""
     page = page_with(open_page, "show('Mine')", more, script)
     idle, ticks = page.ref("Idle"), page.js("ticks")
-    eventually(lambda: page.js("ticks") > ticks + 8)
+    eventually(lambda: page.js("ticks") > ticks + 30)
     for _ in range(5):
         assert page.call("click", ref=idle) == 'Clicked button "Idle".\nNo change seen yet.'
     assert click(page) == 'Clicked button "Go".\nAppeared: "Mine"'
