@@ -17,6 +17,7 @@ from hailhost.catalog.parse import parse_arguments
 from hailhost.catalog.reading import Find, ReadPage, Screenshot
 from hailhost.catalog.schema import input_schema
 from hailhost.catalog.tabs import TabsClose, TabsCreate, TabsSelect
+from hailhost.catalog.tasks import RunTask
 from hailhost.errors import BadArguments, RefusedByPolicy
 from hailhost.tab.entries import Control
 from hailhost.tab.fields import focused_field
@@ -101,7 +102,7 @@ class Normal:
         if len(job.driver.tabs) == 1:
             left_out.add(TabsSelect)
         on_a_tab = [tool for tool in tools_in("default") if _tab_parameter(tool) or tool is TabsCreate]
-        return {tool.name: tool for tool in on_a_tab if tool not in left_out}
+        return {tool.name: tool for tool in on_a_tab if tool not in {*left_out, RunTask}}
 
     async def _answer_calls(self, reply: Reply, tools: dict[str, type[Tool]]) -> None:
         record, skipped = self._job.record, ""

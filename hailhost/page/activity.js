@@ -127,8 +127,8 @@ export function lastInput() {
   flush();
   const changes = [...touches].filter(([, touch]) => touch.direct && touch.added);
   // These announce their opening in a later task.
-  const toggles = changes.some(
-    ([node]) => node instanceof HTMLDetailsElement || node instanceof HTMLDialogElement,
+  const toggles = [...touches.keys()].some(
+    (node) => node instanceof HTMLDetailsElement || node instanceof HTMLDialogElement,
   );
   const isField = input?.target instanceof Element && input.target.matches("input, textarea, select");
   const isEditing = input instanceof InputEvent || (input instanceof KeyboardEvent && input.key !== "Enter");

@@ -90,7 +90,15 @@ export async function aim(target, gesture) {
   if (await isMoving(resolve(target))) throw new Refusal("moving");
   const element = resolve(target);
   if (gesture.kind !== "hover" && isDisabled(element)) throw new Refusal("disabled");
-  const point = reach(element, lease, gesture.attempt, gesture.kind === "hover");
+  const findPoint = () => reach(element, lease, gesture.attempt, gesture.kind === "hover");
+  let point = findPoint();
+  if (point.scrolled) {
+    // The page hears of a scroll with the next frame, and may then recycle or move the element.
+    await nextFrame();
+    await nextFrame();
+    resolve(target);
+    point = { ...findPoint(), scrolled: true };
+  }
   const control = describe(element);
   const late = gesture.resumes ? null : begin();
   const isSame = (/** @type {boolean} */ anyName) =>

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.agent import Agent
-from tests.support.chrome import EXTENSION_ID, Chrome, DevToolsError
+from tests.support.chrome import EXTENSION_ID, Chrome
 from tests.support.page import Page
 from tests.support.waiting import eventually
 
@@ -24,23 +24,18 @@ window.digests = () => Promise.all(got.map(async (file) => [file.name, file.type
 @pytest.fixture(scope="module")
 def without_file_access(tmp_path_factory):
     with Chrome(tmp_path_factory.mktemp("uploads")) as chrome:
-        first_host = chrome.host_process()
         manager = chrome.send("Target.createTarget", {"url": "chrome://extensions"})["targetId"]
         eventually(lambda: chrome.evaluate(manager, "!!globalThis.chrome?.developerPrivate"))
         chrome.evaluate(
             manager, "chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true})"
         )
         change = f"{{extensionId: '{EXTENSION_ID}', fileAccess: false}}"
-        chrome.evaluate(manager, f"chrome.developerPrivate.updateExtensionConfiguration({change})")
-        eventually(lambda: not first_host.is_running(), "the extension to restart")
-
-        def is_ready():
-            try:
-                return chrome.in_worker("chrome.action.getBadgeText({})") == "on"
-            except DevToolsError:
-                return False
-
-        eventually(is_ready)
+        # The worker is left alone until the new host serves: a dying one never answers.
+        chrome.restart_host_by(
+            lambda: chrome.evaluate(
+                manager, f"chrome.developerPrivate.updateExtensionConfiguration({change})"
+            )
+        )
         assert chrome.in_worker("chrome.extension.isAllowedFileSchemeAccess()") is False
         chrome.home.files.mkdir(parents=True, exist_ok=True)
         with Agent(chrome.home, "--timeout", "120") as agent:
