@@ -1,4 +1,8 @@
-"""JavaScript dialogs. One freezes its page, so alerts are closed at once and the rest fail other calls."""
+"""JavaScript dialogs. One freezes its page, so alerts are closed at once and the rest fail other calls.
+
+Chromium crashes as a whole if a dialog closes after its frame has gone, while a debugger is attached. Only a
+frame in a process of its own can go before its dialog does.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -9,6 +13,7 @@ from attrs import frozen
 from hailhost.chrome.debugger import Debugger, Session
 from hailhost.chrome.link import Json, Reply
 from hailhost.errors import DialogOpen, RefusedByPolicy
+from hailhost.tab.frames import Frame, Frames
 from hailhost.text import count, quote
 
 _ALERTS_QUOTED = 3
@@ -37,11 +42,13 @@ class Dialogs:
     def __init__(
         self,
         debugger: Debugger,
+        frames: Frames,
         news: deque[str],
         is_held: Callable[[], bool],
         permits: Callable[[str], bool],
     ) -> None:
         self._debugger = debugger
+        self._frames = frames
         self._news = news
         self._is_held = is_held
         self._permits = permits
@@ -52,8 +59,18 @@ class Dialogs:
         self.accepts_leaving = False
         """While reloading past another dialog."""
         self._session: Session = None
+        self._remote_owner: tuple[Frame, int] | None = None
         debugger.on("Page.javascriptDialogOpening", self._opened)
         debugger.on("Page.javascriptDialogClosed", self._closed)
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether the open dialog belongs to a cross-site frame."""
+        return bool(self.open and self._remote_owner)
+
+    @property
+    def is_orphaned(self) -> bool:
+        return bool(self.open and self._remote_owner and self._remote_owner[0].epoch != self._remote_owner[1])
 
     def answer(self, accept: bool, text: str | None = None) -> Reply:
         """The page is taken to be free from now, so that a dialog that follows at once is not lost."""
@@ -77,6 +94,8 @@ class Dialogs:
     def _opened(self, params: Json, session: Session) -> None:
         dialog = Dialog(params["type"], params["message"], params.get("defaultPrompt", ""))
         self._session = session
+        owner = self._frames.get(params.get("frameId", ""))
+        self._remote_owner = (owner, owner.epoch) if owner and owner.session else None
         if not self._permits(params["url"]):
             self.open = Dialog(dialog.kind, "", "", is_denied=True)
             self._debugger.obstruct(DialogOpen(_DENIED))

@@ -76,6 +76,9 @@ async def reload(turn: Turn) -> str:
     described = await tab.describe()
     url = described["url"] or "about:blank"
     tab.check_page(url, turn.policy)
+    if tab.dialogs.is_remote:
+        await rescue.leave_dialog(tab)
+        return await load(turn, url)
     # Whoever reloads past a dialog does not want the next one.
     tab.dialogs.accepts_leaving = tab.dialogs.open is not None
     try:

@@ -48,7 +48,7 @@ async def abandon_page(turn: Turn) -> None:
 
 
 async def leave_dialog(tab: Tab) -> None:
-    """Before closing a tab: with a cross-site frame's dialog open, that crashes the whole browser.
+    """Before a reload, which would orphan a cross-site frame's dialog (see dialogs.py).
 
     Dismissing it is not enough, as the frame may open the next at once.
     """

@@ -45,6 +45,12 @@ _AUTO_ATTACH = {
     # Chrome pauses a page's own workers even when they are filtered out, so they must be met and resumed.
     "filter": [{"type": kind} for kind in ("iframe", "worker", "worklet")],
 }
+_FRAME_MAY_GO = (
+    "Page.javascriptDialogOpening",
+    "Page.frameDetached",
+    "Page.frameNavigated",
+    "Target.detachedFromTarget",
+)
 
 
 @frozen
@@ -85,7 +91,9 @@ class Tab:
         self.is_held = False
         self.news: deque[str] = deque(maxlen=_MOST_NEWS)
         """What happened that the holder has not been told."""
-        self.dialogs = Dialogs(self.debugger, self.news, lambda: self.is_held, self.permits_frame)
+        self.dialogs = Dialogs(
+            self.debugger, self.frames, self.news, lambda: self.is_held, self.permits_frame
+        )
         self.gate = Gate(self)
         self.told_url: tuple[int, str] | None = None
         """The main frame's epoch and address as the holder last heard of them."""
@@ -104,6 +112,9 @@ class Tab:
         self._suspects_foreign_frame = False
         self._last_asked: Reply | None = None
         self._is_drawing = False
+        self._dismissal: Reply | None = None
+        for event in _FRAME_MAY_GO:
+            self.debugger.on(event, self._avoid_orphaned_dialog)
         self.debugger.on("Target.attachedToTarget", self._child_attached)
         self.debugger.on(
             "Target.detachedFromTarget", lambda params, _: self.sessions.discard(params["sessionId"])
@@ -176,6 +187,10 @@ class Tab:
             self._setup.pop()
 
     async def attach_debugger(self) -> None:
+        if self._dismissal:
+            with suppress(ChromeError), anyio.move_on_after(_ATTACH_PATIENCE_SECONDS):
+                await self._dismissal.wait()
+            self._dismissal = None
         # Chrome detaches as a foreign frame starts to load, but refuses to attach only once it has.
         suspects, self._suspects_foreign_frame = self._suspects_foreign_frame and self.is_held, False
         if suspects and await foreign_frames.evict(self.services.link, self.id):
@@ -255,10 +270,19 @@ class Tab:
     def is_crashed(self) -> bool:
         return isinstance(self.debugger.obstacle, Crashed)
 
-    def detach(self) -> None:
+    def detach(self, error: HailError | None = None) -> None:
         if self.debugger.attached:
             self.debugger.detach()
-            self.detached(Detached(self.id))
+            self.detached(error or Detached(self.id))
+
+    def _avoid_orphaned_dialog(self, _: Json, __: Session) -> None:
+        """See dialogs.py: without a debugger, such a dialog closes safely."""
+        if not (self.dialogs.is_orphaned or (self.dialogs.is_remote and self.loading.heading_for)):
+            return
+        self.tell(f"A frame's {self.dialogs.open} was dismissed, as the frame was going away.")
+        self.detach(TabLost(f"Tab {self.id} had to be let go for a moment. Read the page again."))
+        dismissing = {"target": {"tabId": self.id}, "files": ["relay/dismiss.js"], "injectImmediately": True}
+        self._dismissal = self.services.link.start("scripting.executeScript", dismissing)
 
     def detached_by_chrome(self) -> None:
         self._suspects_foreign_frame = True

@@ -8,7 +8,7 @@ from hailhost.catalog.tabs import Navigate, TabsClose, TabsContext, TabsCreate, 
 from hailhost.chrome.link import ChromeError, Json
 from hailhost.errors import BadArguments, HailError, RefusedByPolicy, TabLost
 from hailhost.policy import Policy, TabRole, TabType
-from hailhost.tab import navigation, rescue
+from hailhost.tab import navigation
 from hailhost.tab.tab import is_web_page
 from hailhost.tab.turn import PageRefusal, Turn
 from hailhost.text import tab_line
@@ -128,12 +128,10 @@ async def tabs_close(call: Call, args: TabsClose) -> str:
     if claim.opened_by != call.client.id:
         raise RefusedByPolicy(f"Refused: another client opened tab {tab.id}. Select it first, to adopt it.")
     tab.actor.abort(tab.closed())
-    if tab.dialogs.open and len(tab.sessions) > 1:
-        await rescue.leave_dialog(tab)
+    tab.detach()  # A debugger that listens for dialogs must not see a frame's outlive it (see dialogs.py).
     # Unlike `tabs.remove`, this waits for no leave-site dialog and no stuck script.
     with suppress(HailError):
-        if not tab.debugger.attached:
-            await tab.attach_debugger()
+        await tab.attach_debugger()
         target = await tab.debugger.start("Target.getTargetInfo").wait()
         tab.debugger.start("Target.closeTarget", {"targetId": target["targetInfo"]["targetId"]})
     browser.forget_tab(tab.id, quietly=True)

@@ -74,9 +74,35 @@ def test_the_browser_survives_a_rescue_from_a_cross_site_frames_dialog(open_spar
     inner = site.page(f'<button onclick="{code}">Ask</button>', host="other.test")
     page = open_spare(f"<iframe src={inner}></iframe>")
     assert 'confirm dialog "Sure?" is open' in ask(page)
-    page.call(tool, **args)
+    assert "dialog" not in page.call(tool, **args)
     assert (page.id in page.chrome.tab_ids()) == (tool == "navigate")
     assert "dialog" not in page.agent.call("tabs_create")
+
+
+@pytest.mark.parametrize("change", ["frame.remove()", "frame.src = '/blank'"])
+def test_the_browser_survives_a_dialog_whose_frame_has_gone(open_spare, site, change):
+    site.route("/blank", "<title>Blank</title>")
+    inner = site.page(asking("confirm('Sure?')"), host="other.test")
+    page = open_spare(f"<iframe id=frame src={inner}></iframe><button>Stay</button>")
+    assert 'confirm dialog "Sure?" is open' in ask(page)
+    page.js(f"void ({change})")
+    eventually(lambda: not page.agent.answer("read_page").is_error, "the dialog to go")
+    assert "No dialog is open" in page.fails("handle_dialog")
+    page.call("click", ref=page.ref("Stay"))
+    assert page.call("tabs_close") == f"Closed tab {page.id}."
+    assert "Opened" in page.agent.call("tabs_create")
+
+
+def test_the_browser_survives_a_frames_dialog_during_a_navigation(open_spare, site, hold):
+    inner = site.page("", host="other.test")
+    page = open_spare(f"<iframe src={inner}></iframe>")
+    frame = page.chrome.target_at(inner)
+    leaving = page.agent.start("navigate", url=hold.url)
+    hold.wait()
+    page.chrome.evaluate(frame, "void setTimeout(confirm)")
+    assert 'confirm dialog "" was dismissed' in leaving.result().text
+    hold.release()
+    eventually(lambda: hold.url in page.read(), "the next page")
 
 
 def test_an_alert_between_calls_is_told_once(open_page):
