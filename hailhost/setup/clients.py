@@ -1,8 +1,13 @@
-"""The entry for an MCP client: by the client's own command, in its plain JSON file, or as a snippet."""
+"""The entry for an MCP client: by the client's own command, in its plain JSON file, or as a snippet.
+
+The flags in an entry may be all that confines an agent, so no entry is ever replaced by one without them.
+"""
 
 import json
+import re
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +20,13 @@ from hailhost.setup.changes import File, Plan, apply
 ENTRY = "hailbrowser"
 CLIENT_NAMES = ("claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini")
 _COMMAND_SECONDS = 60
+# The ways to start a front with nothing around it, matched against a command line's words, one a line.
+_PLAIN_FRONT = re.compile(
+    r"(cmd(\.exe)?\n(/d\n)?/c\n(call\n)?)?"
+    r"(((?! [/~-]).)*[/\\])?"  # A folder, and not a wrapper written into the same word.
+    r"(hailbrowser-mcp(\.exe|\.bat)?|python[\d.]*(\.exe)?\n(-\w\n)*-m\nhailhost\.front)\n",
+    re.IGNORECASE,
+)
 
 
 @attrs.frozen
@@ -31,7 +43,10 @@ class Client:
     def add(self, *, dry_run: bool) -> tuple[bool, str]:
         """Whether the entry is now ours to remove, and what to tell the person."""
         if self.adds is None:
-            return True, self._edit(add=True, dry_run=dry_run)
+            return self._add_to_file(dry_run=dry_run)
+        # Most clients' commands replace an entry without a word.
+        if entry := self._existing():
+            return (True, self._unchanged()) if self._is_ours(entry) else (False, self._left(entry))
         if not shutil.which(self.adds[0]):
             return False, f"`{self.adds[0]}` is not on PATH. {self._by_hand()}"
         if dry_run:
@@ -45,7 +60,9 @@ class Client:
 
     def remove(self, *, dry_run: bool) -> str:
         if self.adds is None:
-            return self._edit(add=False, dry_run=dry_run)
+            return self._remove_from_file(dry_run=dry_run)
+        if _words(entry := self._existing()) and not self._is_ours(entry):
+            return self._unchanged()
         if self.removes and shutil.which(self.removes[0]):
             if dry_run:
                 return f"{self.title}: would run {subprocess.list2cmdline(self.removes)}"
@@ -53,35 +70,77 @@ class Client:
                 return f'{self.title}: removed "{ENTRY}".'
         return f'{self.title}: delete the entry "{ENTRY}" from {self.file}.'
 
-    def _by_hand(self) -> str:
-        if self.file.suffix == ".toml":
-            fields = (
-                f"{key} = {json.dumps(value, ensure_ascii=False)}"
-                for key, value in _entry(self.command).items()
-            )
-            snippet = "\n".join([f"[{self.section}.{ENTRY}]", *fields])
-        else:
-            snippet = json_snippet(self.command, self.section)
-        return f"For {self.title}, add this to {self.file}:\n{snippet}"
+    def _is_ours(self, entry: object) -> bool:
+        return _words(entry)[: len(self.command)] == self.command
 
-    def _edit(self, *, add: bool, dry_run: bool) -> str:
+    def _existing(self) -> object:
+        """The entry in a file that the client's own command keeps. True if there may be one, unreadable."""
+        try:
+            content = File(self.file).read() or b""
+        except OSError:
+            return True
+        try:
+            is_toml = self.file.suffix == ".toml"
+            settings = tomllib.loads(content.decode("utf-8-sig")) if is_toml else json.loads(content)
+            return settings.get(self.section, {}).get(ENTRY)
+        except (ValueError, AttributeError):  # VS Code and Gemini allow comments.
+            return ENTRY.encode() in content
+
+    def _unchanged(self) -> str:
+        return f"{self.title}: nothing to change in {self.file}."
+
+    def _left(self, entry: object) -> str:
+        flags = _flags(entry)
+        return (
+            f'{self.title} {"may already have" if entry is True else "already has"} an entry "{ENTRY}" in '
+            f"{self.file}, which was left as it is. For it to run this installation, set these and keep the rest"
+            f"{', with any flags of yours at the end of args' if flags is None else ''}:\n"
+            f"{self._snippet([*self.command, *(flags or [])])}"
+        )
+
+    def _by_hand(self) -> str:
+        return f"For {self.title}, add this to {self.file}:\n{self._snippet(self.command)}"
+
+    def _snippet(self, command: list[str]) -> str:
+        if self.file.suffix != ".toml":
+            return json_snippet(command, self.section)
+        fields = (
+            f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in _entry(command).items()
+        )
+        return "\n".join([f"[{self.section}.{ENTRY}]", *fields])
+
+    def _add_to_file(self, *, dry_run: bool) -> tuple[bool, str]:
+        before, settings, entry = self._read(advice=self._by_hand())
+        if self._is_ours(entry):
+            return True, self._unchanged()
+        flags = _flags(entry) if entry else []
+        if flags is None:
+            return False, self._left(entry)
+        settings[self.section][ENTRY] = (entry or {}) | _entry([*self.command, *flags])
+        said = self._write(before, settings, dry_run=dry_run)
+        if entry:
+            said += f" Only the entry's program changes, from {entry['command']}; its flags stay."
+        return True, said
+
+    def _remove_from_file(self, *, dry_run: bool) -> str:
+        before, settings, entry = self._read(advice=f'Delete the entry "{ENTRY}" from it.')
+        if not self._is_ours(entry):
+            return self._unchanged()
+        del settings[self.section][ENTRY]
+        return self._write(before, settings, dry_run=dry_run)
+
+    def _read(self, advice: str) -> tuple[bytes | None, Any, Any]:
+        """The file as it is, what it holds, and the entry in that."""
         before = File(self.file).read()
         try:
             settings = json.loads(before) if before and before.strip() else {}
-            servers = settings.setdefault(self.section, {})
-            entry = servers.get(ENTRY, {})
-            ours = [entry.get("command"), *entry.get("args", [])][: len(self.command)] == self.command
-        except (ValueError, AttributeError, TypeError) as error:
-            advice = self._by_hand() if add else f'Delete the entry "{ENTRY}" from it.'
+            return before, settings, settings.setdefault(self.section, {}).get(ENTRY)
+        except (ValueError, AttributeError) as error:
             raise SetupFailed(
                 f"{self.file} is not the JSON expected ({error}), so it was left alone. {advice}"
             ) from None
-        if ours == add:
-            return f"{self.title}: nothing to change in {self.file}."
-        if add:
-            servers[ENTRY] = entry | _entry(self.command)
-        else:
-            del servers[ENTRY]
+
+    def _write(self, before: bytes | None, settings: object, *, dry_run: bool) -> str:
         plan: Plan = {}
         mode, kept = 0o600, ""
         if before is not None:
@@ -98,10 +157,14 @@ class Client:
 def client_named(name: str, command: list[str], computer: Computer) -> Client:
     user, apps = computer.user, computer.app_settings
     for_user = ["--scope", "user", ENTRY]
+
+    def folder(variable: str, usual: Path) -> Path:
+        return Path(computer.environment.get(variable) or usual)
+
     return {
         "claude-code": Client(
             "Claude Code",
-            user / ".claude.json",
+            folder("CLAUDE_CONFIG_DIR", user) / ".claude.json",
             command,
             ["claude", "mcp", "add", *for_user, "--", *command],
             ["claude", "mcp", "remove", *for_user],
@@ -117,7 +180,7 @@ def client_named(name: str, command: list[str], computer: Computer) -> Client:
         ),
         "codex": Client(
             "Codex",
-            user / ".codex/config.toml",
+            folder("CODEX_HOME", user / ".codex") / "config.toml",
             command,
             ["codex", "mcp", "add", ENTRY, "--", *command],
             ["codex", "mcp", "remove", ENTRY],
@@ -125,7 +188,7 @@ def client_named(name: str, command: list[str], computer: Computer) -> Client:
         ),
         "gemini": Client(
             "Gemini CLI",
-            user / ".gemini/settings.json",
+            folder("GEMINI_CLI_HOME", user) / ".gemini/settings.json",
             command,
             ["gemini", "mcp", "add", *for_user, *command],
             ["gemini", "mcp", "remove", *for_user],
@@ -139,6 +202,22 @@ def json_snippet(command: list[str], section: str = "mcpServers") -> str:
 
 def _entry(command: list[str]) -> dict[str, Any]:
     return {"command": command[0], "args": command[1:]}
+
+
+def _words(entry: object) -> list[str]:
+    """The command line that an entry runs, if it is one."""
+    match entry:
+        case {"command": command, **rest} if isinstance(args := rest.get("args", []), list):
+            words = [command, *args]
+            return words if all(isinstance(word, str) for word in words) else []
+    return []
+
+
+def _flags(entry: object) -> list[str] | None:
+    """What an entry passes to its front. None for a wrapper, which may set limits of its own."""
+    words = _words(entry)
+    front = _PLAIN_FRONT.match("".join(f"{word}\n" for word in words))
+    return words[front[0].count("\n") :] if front else None
 
 
 def _unused_backup(path: Path) -> Path:

@@ -85,3 +85,69 @@ def test_a_missing_or_failing_command_gives_the_snippet_and_its_place(person, fr
     assert "not logged in" in said
     assert f"add this to {person.folder}/.gemini/settings.json" in said
     assert [path.name for path in person.folder.iterdir()] == [".local"]
+
+
+FLAGS = ["--tools", "workbench", "--workbench", "docs"]
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        ["hailbrowser-mcp"],
+        ["/old venv/bin/python3.12", "-E", "-m", "hailhost.front"],
+        ["cmd", "/d", "/c", "call", r"C:\old\bin\hailbrowser-mcp.bat"],
+    ],
+)
+def test_an_entry_for_another_front_changes_only_its_program(person, front, cursor, old):
+    entry = {"command": old[0], "args": [*old[1:], *FLAGS], "env": {"DISPLAY": ":1"}, "disabled": True}
+    cursor.write_text(json.dumps({"mcpServers": {"hailbrowser": entry}}))
+    assert "its flags stay" in person.hailhost("install", "--client", "cursor")
+    assert json.loads(cursor.read_text()) == {
+        "mcpServers": {"hailbrowser": entry | {"command": front, "args": FLAGS}}
+    }
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"command": "env", "args": ["HAILHOST_HOME=/strict", "hailbrowser-mcp", *FLAGS]},
+        {"command": "hailbrowser-mcp", "args": " ".join(FLAGS)},
+        {"command": "firejail /usr/bin/hailbrowser-mcp"},
+        {"url": "http://localhost/mcp"},
+    ],
+)
+def test_an_entry_that_is_not_a_plain_front_is_left_alone(person, cursor, entry):
+    text = json.dumps({"mcpServers": {"hailbrowser": entry}})
+    cursor.write_text(text)
+    assert "left as it is" in person.hailhost("install", "--client", "cursor")
+    person.hailhost("uninstall")
+    assert [path.read_text() for path in cursor.parent.iterdir()] == [text]
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_a_clients_command_never_gets_to_replace_an_entry(person, front, is_ours):
+    command = front if is_ours else "hailbrowser-mcp"
+    servers = {"hailbrowser": {"command": command, "args": FLAGS}}
+    toml = f"[mcp_servers.hailbrowser]\ncommand = {json.dumps(command)}\nargs = {json.dumps(FLAGS)}"
+    for program, name, text in [
+        ("claude", ".claude.json", json.dumps({"mcpServers": servers})),
+        ("gemini", ".gemini/settings.json", json.dumps({"mcpServers": servers})),
+        ("code", ".config/Code/User/mcp.json", "// Mine\n" + json.dumps({"servers": servers})),
+        ("codex", "elsewhere/config.toml", toml),
+    ]:
+        person.add_program(program, f': > "$HOME/{program}.args"')
+        (person.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (person.folder / name).write_text(text)
+    clients = (f"--client={name}" for name in ("claude-code", "vscode", "codex", "gemini"))
+    said = person.hailhost("install", *clients, env={"CODEX_HOME": str(person.folder / "elsewhere")})
+    assert list(person.folder.glob("*.args")) == []
+    assert "VS Code may already have an entry" in said
+    assert said.count("nothing to change" if is_ours else json.dumps(FLAGS)) == 3
+
+
+def test_uninstall_spares_an_entry_that_now_runs_something_else(person):
+    person.add_program("claude", 'printf "%s\\n" "$@" > "$HOME/claude.args"')
+    person.hailhost("install", "--client", "claude-code")
+    (person.folder / ".claude.json").write_text('{"mcpServers": {"hailbrowser": {"command": "mine"}}}')
+    person.hailhost("uninstall")
+    assert recorded(person, "claude")[1] == "add"
