@@ -20,7 +20,7 @@ class Home:
 
     @classmethod
     def at(cls, root: Path) -> Self:
-        return cls(root.expanduser().absolute())
+        return cls(expanded(root).absolute())
 
     @classmethod
     def current(cls) -> Self:
@@ -57,6 +57,11 @@ class Home:
         return self.root / "profile"
 
     @property
+    def demo(self) -> Self:
+        """The demo's own home: the person's rules do not reach it, and it does not reach their browser."""
+        return type(self)(self.run / "demo")
+
+    @property
     def bin(self) -> Path:
         """Launchers, whose paths stay the same across upgrades."""
         return self.root / "bin"
@@ -65,6 +70,11 @@ class Home:
     def extension(self) -> Path:
         """The installed copy of the extension, which the person loads."""
         return self.root / "extension"
+
+
+def expanded(path: str | Path) -> Path:
+    """As a shell does it: a `~name` that is nobody's stays as it is, where pathlib would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def ensure_private(folder: Path) -> Path:

@@ -11,7 +11,7 @@ from typing import Any, Self
 import attrs
 
 from hailhost.errors import SetupFailed
-from hailhost.paths import bundled
+from hailhost.paths import bundled, expanded
 
 _HOW_TO_GET_ONE = {
     "linux": "Install Chromium (Debian: `sudo apt install chromium`; Fedora: `sudo dnf install chromium`) "
@@ -39,9 +39,13 @@ class Browser:
         return cls(f"the browser on {user_data_dir}", user_data_dir)
 
     @property
-    def present(self) -> bool:
+    def has_run(self) -> bool:
         # We make the data folder ourselves when registering, so that alone proves nothing.
-        return self.program is not None or (self.data / "Local State").exists()
+        return (self.data / "Local State").exists()
+
+    @property
+    def present(self) -> bool:
+        return self.program is not None or self.has_run
 
 
 @attrs.frozen
@@ -149,8 +153,10 @@ def find_browser(path: str | None) -> Path:
         for browser in computer.browsers():
             if browser.program:
                 return browser.program
-        raise SetupFailed(f"{computer.no_browser} {computer.how_to_get_one} Or name one with --browser PATH.")
-    named = Path(path).expanduser()
+        names = " or ".join(browser.name for browser in computer.browsers())
+        cause = f"Found no way to start {names} on a separate profile." if names else computer.no_browser
+        raise SetupFailed(f"{cause} {computer.how_to_get_one} Or name one with --browser PATH.")
+    named = expanded(path)
     if named.suffix == ".app":
         named = named / "Contents/MacOS" / named.stem
     found = shutil.which(str(named)) or shutil.which(path)

@@ -14,6 +14,7 @@ from urllib.parse import parse_qsl
 import anyio
 
 from hailhost.errors import SetupFailed
+from hailhost.paths import Home
 from hailhost.setup.browsers import find_browser
 from hailhost.setup.front_client import front_client
 from hailhost.setup.launchers import ISOLATION
@@ -65,7 +66,7 @@ def run_demo(*, browser: str | None, headless: bool, say: Callable[[str], None])
 
 
 async def _report_a_storm(front: list[str], url: str, say: Callable[[str], None]) -> None:
-    async with front_client(front) as call:
+    async with front_client(front, Home.current().demo) as call:
 
         async def step(tool: str, **arguments: Any) -> str:
             say(f"> {tool} {json.dumps(arguments, ensure_ascii=False)}")

@@ -15,12 +15,12 @@ import anyio
 
 from hailhost import __version__
 from hailhost.errors import BadFrame, BrokenSettings, HailError
-from hailhost.paths import Home
+from hailhost.paths import Home, expanded
 from hailhost.settings import SettingsFile
 from hailhost.setup.browser_state import LoadedExtension, is_running, loaded_extensions
 from hailhost.setup.browsers import Browser, Computer
 from hailhost.setup.changes import Place
-from hailhost.setup.install import extension_plan
+from hailhost.setup.install import extension_plan, open_to_others
 from hailhost.setup.launchers import FRONT, HOST, launcher_command, launcher_path
 from hailhost.setup.receipt import Receipt
 from hailhost.setup.register import HOST_NAME, ORIGIN, manifest_at, places_of
@@ -61,6 +61,8 @@ def examine(
         say(
             "The browser of --launch is connected; `hailhost demo` checks it. What follows is about your own."
         )
+    for warning in open_to_others(home):  # First, so that a broken link does not hide it.
+        say(f"note    {'privacy':<11} {warning}")
     for link in links:
         name = link.__name__.replace("_", " ")
         try:
@@ -84,7 +86,7 @@ class _Chain:
         self.notes: list[str] = []
         self._home = home
         self._computer = computer
-        self._custom = [Browser.on(folder.expanduser().absolute()) for folder in user_data_dirs]
+        self._custom = [Browser.on(expanded(folder).absolute()) for folder in user_data_dirs]
         self._browsers: list[Browser] = []
         self._loaded: list[LoadedExtension] = []
         # The browser of --launch has a registration of its own, and proves nothing about the person's.

@@ -8,6 +8,7 @@ from typing import Any
 from mcp import Client, MCPError, StdioServerParameters, types
 
 from hailhost.errors import HailError, SetupFailed
+from hailhost.paths import HOME_VARIABLE, Home
 
 Call = Callable[[str, dict[str, Any]], Awaitable[str]]
 """Gives the result's text. A result that is an error raises SetupFailed."""
@@ -16,8 +17,9 @@ _ANSWER_SECONDS = 150  # The front keeps the real deadlines, a browser's start i
 
 
 @asynccontextmanager
-async def front_client(command: list[str]) -> AsyncIterator[Call]:
-    front = StdioServerParameters(command=command[0], args=command[1:], env=dict(os.environ))
+async def front_client(command: list[str], home: Home | None = None) -> AsyncIterator[Call]:
+    environment = os.environ | ({HOME_VARIABLE: str(home.root)} if home else {})
+    front = StdioServerParameters(command=command[0], args=command[1:], env=environment)
     try:
         async with Client(front, read_timeout_seconds=_ANSWER_SECONDS) as client:
 

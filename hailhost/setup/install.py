@@ -1,5 +1,7 @@
 """What `hailhost install` and `hailhost uninstall` change. Both yield the lines to show."""
 
+import os
+import shlex
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,7 +11,7 @@ import platformdirs
 
 from hailhost import __version__
 from hailhost.errors import SetupFailed
-from hailhost.paths import Home, bundled
+from hailhost.paths import Home, bundled, expanded
 from hailhost.setup import changes
 from hailhost.setup.browsers import Browser, Computer
 from hailhost.setup.changes import File, Plan
@@ -38,7 +40,8 @@ def install(
     _refuse_foreign_files(home)
     receipt = Receipt.of(home)
     receipt.user_data_dirs = {folder for folder in receipt.user_data_dirs if Path(folder).is_dir()}
-    receipt.user_data_dirs |= {str(folder.expanduser().absolute()) for folder in user_data_dirs}
+    named = [expanded(folder).absolute() for folder in user_data_dirs]
+    receipt.user_data_dirs |= set(map(str, named))
     browsers = computer.browsers() + receipt.custom_browsers()
     extension = extension_plan(home)
     upgraded = bool(extension) and home.extension.exists()
@@ -52,6 +55,8 @@ def install(
         yield f"HailBrowser {__version__} is installed in {home.root}"
         yield from _next_steps(home, computer, browsers, upgraded=upgraded)
     yield from _warnings(computer, browsers)
+    yield from (_never_used(folder) for folder in named if not Browser.on(folder).has_run)
+    yield from open_to_others(home)
 
     failures = []
     for name in clients:
@@ -76,7 +81,7 @@ def uninstall(home: Home, computer: Computer, *, dry_run: bool) -> Iterator[str]
         place: None
         for browser in browsers
         for place in places_of(browser)
-        if (launcher := launcher_at(place)) and launcher.parent == home.bin
+        if (launcher := launcher_at(place)) and launcher.parent in (home.bin, home.demo.bin)
     }
     plan |= {File(path, 0o700): None for path in _on_path(home, computer) if is_launcher_of(home, path)}
     plan |= {File(path, 0o700): None for path in launchers_in(home) if not is_foreign(path)}
@@ -86,12 +91,15 @@ def uninstall(home: Home, computer: Computer, *, dry_run: bool) -> Iterator[str]
         plan |= {File(path): None for path in _files_in(home.extension)}
         ours += [home.extension, *home.extension.rglob("*")]
     plan = changes.outstanding(plan | {Receipt.file(home): None})
-    environments = sorted(
-        config.parent for config in (home.root / _ENVIRONMENTS).glob("hailhost-*/pyvenv.cfg")
-    )
+    folders = sorted(config.parent for config in (home.root / _ENVIRONMENTS).glob("hailhost-*/pyvenv.cfg"))
+    if home.demo.profile.exists():
+        folders.append(home.demo.root)
+    if not plan and not folders:
+        yield f"Nothing is installed in {home.root}, so nothing was removed."
+        return
     if dry_run:
         yield from _listed(plan)
-        yield from (f"Would remove {folder}" for folder in environments)
+        yield from (f"Would remove {folder}" for folder in folders)
     else:
         changes.apply(plan)
     for name in sorted(receipt.clients.intersection(CLIENT_NAMES)):
@@ -101,7 +109,7 @@ def uninstall(home: Home, computer: Computer, *, dry_run: bool) -> Iterator[str]
             yield str(failure)
     if dry_run:
         return
-    for folder in environments:
+    for folder in folders:
         shutil.rmtree(folder, ignore_errors=True)
         if folder.exists():
             yield f"{folder} is in use. Delete it once the browser and your MCP clients are closed."
@@ -117,6 +125,24 @@ def extension_plan(home: Home) -> Plan:
     plan: Plan = {File(path): None for path in _files_in(home.extension)}
     plan |= {File(home.extension / path.relative_to(source)): path.read_bytes() for path in _files_in(source)}
     return changes.outstanding(plan | {File(home.extension / _MARK): _MARK_TEXT})
+
+
+def open_to_others(home: Home) -> Iterator[str]:
+    """Said, not mended: the person made these, and HAILHOST_HOME may be a folder that they share."""
+    for path, risk, mode in (
+        (home.root, "The home folder is open to other users", 700),
+        (home.settings, "The settings file, with any API key in it, is open to other users", 600),
+    ):
+        if os.name == "posix" and os.access(path, os.F_OK) and path.stat().st_mode & 0o077:
+            yield f"{risk}. To close it: chmod {mode} {shlex.quote(str(path))}"
+
+
+def _never_used(folder: Path) -> str:
+    if Browser.on(folder.parent).has_run:
+        advice = f"It looks like one profile; --user-data-dir takes the folder above it, {folder.parent}"
+    else:
+        advice = "Unless it is new, check the path: it is the folder above Profile Path at chrome://version."
+    return f'Warning: no browser has run on {folder}, which has no "Local State" file. {advice}'
 
 
 def _is_installed(home: Home) -> bool:

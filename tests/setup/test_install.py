@@ -134,3 +134,35 @@ def test_a_home_that_holds_other_things_loses_none_of_them(person, name):
     assert f"{name} is in the way" in person.hailhost("install", status=1, env=crowded)
     person.hailhost("uninstall", env=crowded)
     assert person.everything() == before
+
+
+def test_a_user_data_folder_that_no_browser_has_used_is_pointed_out(person):
+    vivaldi = person.config / "vivaldi"
+    assert "Local State" not in person.hailhost("install", "--user-data-dir", vivaldi)
+    for typo in ("typo", "~nosuchuser/typo"):
+        said = person.hailhost("install", "--user-data-dir", typo)
+        assert f'{person.folder / typo}, which has no "Local State"' in said
+    said = person.hailhost("install", "--dry-run", "--user-data-dir", vivaldi / "Default")
+    assert f"the folder above it, {vivaldi}\n" in said
+
+
+def test_uninstall_says_when_there_is_nothing_to_remove(person):
+    assert person.hailhost("uninstall").startswith("Nothing is installed")
+    person.hailhost("install")
+    assert "is uninstalled" in person.hailhost("uninstall")
+    assert person.hailhost("uninstall").startswith("Nothing is installed")
+
+
+def test_settings_that_others_can_read_are_pointed_out(person):
+    person.home.root.mkdir(parents=True)
+    person.home.settings.write_text('{"version": 1}')
+    for folder_mode, file_mode, is_open in ((0o755, 0o644, True), (0o700, 0o600, False)):
+        person.home.root.chmod(folder_mode)
+        person.home.settings.chmod(file_mode)
+        for said in (person.hailhost("install"), person.hailhost("doctor", status=1)):
+            assert ("chmod 700" in said, "chmod 600" in said) == (is_open, is_open)
+
+
+def test_a_browser_that_cannot_be_started_is_named(person):
+    (person.programs / "chromium").unlink()
+    assert "no way to start Vivaldi" in person.hailhost("demo", status=1)

@@ -1,5 +1,6 @@
 """The life of the browser that `--launch` starts."""
 
+import os
 from contextlib import ExitStack, suppress
 
 import anyio
@@ -8,8 +9,10 @@ import pytest
 
 from hailhost.errors import SetupFailed
 from hailhost.paths import Home
+from hailhost.setup.keeper import KEEPER_LOCK
 from hailhost.setup.launch import find_browser, launched_browser
 from hailhost.wire.endpoints import discover
+from hailhost.wire.locks import is_held
 from tests.support.agent import Agent
 from tests.support.waiting import eventually, has_ended
 
@@ -96,3 +99,15 @@ def test_what_stops_a_launch_is_told_to_the_agent(person):
     (person.folder / "locked").mkdir(mode=0o555)
     said = person.hailhost(*call, status=1, env={"HAILHOST_HOME": str(person.folder / "locked")})
     assert "Permission denied" in said and "Make that folder writable" in said
+
+
+def test_the_demo_works_under_any_rules_and_leaves_them_alone(person):
+    rules = '{"version": 1, "safety": {"allow": ["docs.example"], "deny": ["127.0.0.1"]}}'
+    person.home.root.mkdir(parents=True)
+    person.home.settings.write_text(rules)
+    assert "It works" in person.hailhost("demo", env={"PATH": os.environ["PATH"]})
+    assert person.home.settings.read_text() == rules
+    assert not person.home.profile.exists(), "the browser of --launch may hold logins"
+    eventually(lambda: not is_held(person.home.demo.run / KEEPER_LOCK), "the demo's browser to end")
+    person.hailhost("uninstall")
+    assert not person.home.demo.root.exists()

@@ -109,14 +109,14 @@ def test_a_wheel_holds_everything_and_its_upgraded_extension_is_really_loaded(on
     person.run(UV, "pip", "install", "--python", environment, wheel)
     assert IT_WORKS in person.run(environment / "bin/hailhost", "demo")
 
-    eventually(lambda: not is_held(person.home.run / KEEPER_LOCK), "the demo's browser to end")
+    list_tabs = (environment / "bin/hailhost", "call", "tabs_context", "--launch", "--headless")
+    person.run(*list_tabs)
+    eventually(lambda: not is_held(person.home.run / KEEPER_LOCK), "the launched browser to end")
     (worker,) = environment.glob("lib/*/site-packages/hailhost/bundled/extension/relay/worker.js")
     newer = f'chrome.tabs.create({{url: "about:blank#newer"}}); {worker.read_text()}'
     worker.unlink()  # It is a hard link into uv's cache.
     worker.write_text(newer)
-    assert "#newer" in person.run(
-        environment / "bin/hailhost", "call", "tabs_context", "--launch", "--headless"
-    )
+    assert "#newer" in person.run(*list_tabs)
 
 
 @pytest.mark.timeout(600)
