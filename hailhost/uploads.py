@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from hailhost.errors import BadArguments, OverLimit, RefusedByPolicy
-from hailhost.paths import Home
+from hailhost.paths import Home, expanded
 from hailhost.settings import Settings
 
 MAX_UPLOAD_BYTES = 100 * 1024 * 1024
@@ -17,7 +17,8 @@ def resolve_upload(path: str, settings: Settings, home: Home) -> Path:
         real = Path(os.path.realpath(home.files / Path(path).expanduser()))
     except (ValueError, RuntimeError):
         raise BadArguments(f"{path!r} is not a file's path.") from None
-    roots = [Path(root).expanduser() for root in settings.safety.upload_roots]
+    # A `~` with no home behind it opens nothing, and must not be read from the working folder.
+    roots = [root for root in map(expanded, settings.safety.upload_roots) if root.is_absolute()]
     in_files = _is_within(real, home.files)
     # Asked before the file is looked at, so that a refusal does not tell what exists elsewhere.
     if not in_files and not any(_is_within(real, root) for root in roots):

@@ -1,5 +1,6 @@
 """What the settings hold. An `Annotated` function is the rule that a value read from a document must pass."""
 
+import os
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
@@ -41,7 +42,8 @@ def _header_value(text: str) -> None:
 
 
 def _absolute_folder(folder: str) -> None:
-    if "\0" in folder or not (folder == "~" or folder[:2] in ("~/", "~\\") or Path(folder).is_absolute()):
+    is_path = not any(each == "\0" or unicodedata.category(each) == "Cs" for each in folder)
+    if not is_path or not (folder[:2] in ("~", "~/", f"~{os.sep}") or Path(folder).is_absolute()):
         raise ValueError("takes a folder's full path, or one that starts with ~/")
 
 

@@ -62,7 +62,17 @@ def with_version(members):
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        (b"", "line 1"),
+        (b"", "it is empty"),
+        (b"\xef\xbb\xbf\r\n", "it is empty"),
+        (b'{"version": 1,\n}', "line 1, column 14 is not valid JSON (a trailing comma"),
+        (
+            with_version('"safety": {"deny": ["a", ]}'),
+            "line 2, column 24 is not valid JSON (a trailing comma",
+        ),
+        (with_version("// Mine\n"), "line 2, column 1 is not valid JSON (a comment"),
+        (b'{"version": 1} /* Mine */', "a comment"),
+        (with_version("'safety': {}"), "straight double quotes"),
+        (with_version(r'"safety": {"uploadRoots": ["C:\Users"]}'), "a lone backslash"),
         (b"[]", "the top level takes an object"),
         (b"{}", "version is missing"),
         (b'{"version": 2}', "version must be 1"),
@@ -102,6 +112,17 @@ def test_a_broken_file_is_named_by_line_or_key_and_left_alone(file, content, nam
         file.save(Settings())
     assert read_settings(file) == {"broken": str(caught.value)}
     assert file.path.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    "root",
+    ["~nosuchuser/x", "/a\0b", "/\ud800", *(["~\\Documents"] if os.name == "posix" else [])],
+    ids=ascii,
+)
+def test_an_upload_root_that_cannot_work_here_is_named(file, root):
+    file.path.write_text(json.dumps({"version": 1, "safety": {"uploadRoots": ["~", "~/a", root]}}))
+    with pytest.raises(BrokenSettings, match=r"broken: safety.uploadRoots\[2\] takes a folder's full path"):
+        file.load()
 
 
 def test_a_dangling_link_does_not_allow_everything(file, tmp_path):

@@ -61,3 +61,14 @@ def test_only_ordinary_files_up_to_the_limit(resolve, tmp_path):
     os.truncate(tmp_path / "root/b", MAX_UPLOAD_BYTES + 1)
     with pytest.raises(OverLimit, match="100 MB"):
         resolve("root/b")
+
+
+@pytest.mark.parametrize("unusable", ["~\\Documents", "~nosuchuser/x"])
+def test_an_unusable_root_opens_nothing_and_spoils_no_other(home, tmp_path, monkeypatch, unusable):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / unusable).mkdir(parents=True)
+    (tmp_path / unusable / "d").write_text("")
+    settings = Settings(safety=Safety(upload_roots=(unusable, str(tmp_path / "root"))))
+    assert resolve_upload(str(tmp_path / "root/b"), settings, home).name == "b"
+    with pytest.raises(RefusedByPolicy):
+        resolve_upload(str(tmp_path / unusable / "d"), settings, home)
