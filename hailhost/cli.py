@@ -39,8 +39,13 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (HailError, PermissionError, IsADirectoryError) as error:
+        except BrokenPipeError:
+            raise  # As in `hailhost log | head`, which click ends quietly.
+        except HailError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:
+            said = f"Cannot use {error.filename}: {error.strerror}." if error.filename else str(error)
+            raise click.ClickException(said) from error
 
 
 def _unavailable(name: str, error: ImportError) -> click.Command:
@@ -60,6 +65,9 @@ def main() -> None:
     """Set up HailBrowser, check it, and drive the browser from a shell."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Windows gives pipes a legacy code page.
+    root = Home.current().root
+    if root.is_file():
+        raise click.ClickException(f"The home, {root}, is a file. Move it, or set HAILHOST_HOME to a folder.")
 
 
 _dry_run = click.option("--dry-run", is_flag=True, help="List the changes and make none.")

@@ -11,7 +11,8 @@ from typing import Any
 import anyio
 import click
 
-from hailhost.catalog.declare import TOOLS
+from hailhost.catalog import tool_named
+from hailhost.catalog.parse import parse_arguments
 from hailhost.front.connection import open_connection
 from hailhost.front.options import Options, browser_options
 from hailhost.paths import Home, ensure_private, write_atomically
@@ -30,13 +31,16 @@ def call(tool: str, arguments: str, name: str, **flags: Any) -> None:
     """Call one tool and print its result. Successive calls are one client. JSON may be - for stdin."""
     try:
         args = json.loads(sys.stdin.read() if arguments == "-" else arguments)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise click.BadParameter(f"it is not JSON ({error}).", param_hint="JSON") from None
     if not isinstance(args, dict):
         raise click.BadParameter(
             'it must be an object, such as \'{"url": "example.com"}\'.', param_hint="JSON"
         )
-    if tool in TOOLS and "default" not in TOOLS[tool].sets:
+    # The host parses them too; here, a mistake is named even with Chrome closed.
+    declared = tool_named(tool)
+    parse_arguments(declared, args)
+    if "default" not in declared.sets:
         flags["workbench"] = flags["workbench"] or DEFAULT_WORKBENCH
     result = anyio.run(_call, Options(**flags), name, tool, args)
     click.echo(result.text, err=result.is_error)

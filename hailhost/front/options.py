@@ -1,5 +1,6 @@
 """The flags that say which browser to drive, shared by every command that is a client of the host."""
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -19,6 +20,8 @@ class Options:
     workbench: str | None = None
 
     def __attrs_post_init__(self) -> None:
+        if math.isnan(self.timeout):  # It passes every range check.
+            raise click.UsageError("--timeout takes a number of seconds, not nan.")
         if (self.headless or self.browser) and not self.launch:
             raise click.UsageError("--headless and --browser go with --launch.")
         if self.launch and self.profile:
