@@ -19,6 +19,8 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent
 SOURCES = ("pyproject.toml", "hatch_build.py", "hailhost/**/*", "extension/**/*", "manifests/**/*")
+# The same as hailhost.setup.clients.CLIENT_NAMES, so that a wrong name is refused before the build.
+CLIENT_NAMES = ("claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini")
 USED_MARK = "last-used"
 OLDEST_PYTHON = (3, 11)
 
@@ -27,10 +29,14 @@ class Failed(Exception):
     pass
 
 
+def expanded(path: str) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for an unknown ~name)
+
+
 def home_folder() -> Path:
     """The same folder as hailhost.paths.Home.current(), which cannot be imported yet."""
     if os.environ.get("HAILHOST_HOME"):
-        return Path(os.environ["HAILHOST_HOME"]).expanduser().absolute()
+        return expanded(os.environ["HAILHOST_HOME"]).absolute()
     if sys.platform == "win32":
         return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local", "hailhost")
     usual = "Library/Application Support" if sys.platform == "darwin" else ".local/share"
@@ -91,6 +97,12 @@ def build(environment: Path) -> None:
         raise
 
 
+def is_live(environment: Path) -> bool:
+    """Whether the launchers have moved to it."""
+    launcher = home_folder() / "bin" / ("host.bat" if sys.platform == "win32" else "host")
+    return launcher.is_file() and environment.name.encode() in launcher.read_bytes()
+
+
 def prune(current: Path) -> None:
     """Keeps the one before too: a running host or front still imports from it."""
     (current / USED_MARK).touch()
@@ -122,12 +134,14 @@ def install(options: argparse.Namespace) -> int:
         home_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         environment.parent.mkdir(exist_ok=True)
         build(environment)
-    status = hailhost(environment, arguments)
-    if status:
+    try:
+        status = hailhost(environment, arguments)
+    finally:
+        # A --client fails, or is interrupted, after the launchers have moved.
+        if is_live(environment):
+            prune(environment)
+    if status or not options.demo:
         return status
-    prune(environment)
-    if not options.demo:
-        return 0
     return hailhost(environment, ["demo", *([f"--browser={options.browser}"] if options.browser else [])])
 
 
@@ -140,8 +154,10 @@ def main() -> int:
         "--client",
         action="append",
         default=[],
+        type=str.lower,
+        choices=CLIENT_NAMES,
         metavar="NAME",
-        help="add the entry to claude-code, claude-desktop, cursor, vscode, codex or gemini",
+        help=f"add the entry to one of {', '.join(CLIENT_NAMES)}",
     )
     parser.add_argument(
         "--user-data-dir",
@@ -151,6 +167,13 @@ def main() -> int:
         help="also register with the browser that runs on this folder",
     )
     options = parser.parse_args()
+    if options.browser and not options.demo:
+        parser.error("--browser goes with --demo")
+    if options.browser and not (shutil.which(options.browser) or expanded(options.browser).exists()):
+        parser.error(f"--browser {options.browser} does not exist")
+    for folder in options.user_data_dir:
+        if expanded(folder).is_file():
+            parser.error(f"--user-data-dir {folder} is a file")
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"HailBrowser needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     try:
