@@ -14,16 +14,37 @@ _LONGEST_PATTERN = 500
 _MOST_REPEATS = 100_000
 """The library unrolls counted repeats while compiling, which has no timeout."""
 _SECONDS = 1
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d*)(?:,\d*)?\}|.", re.DOTALL)
+_UNUSUAL = re.compile(r"\(\?#|\(\?[\w-]*V1|\[:|(?:\}|\(\?[\w-]*\))\{")
+"""Comments, nested sets and stacked counts, where `_TOKEN` may mistake what a count repeats."""
 
 
 async def matching(pattern: str, urls: Iterable[str]) -> list[bool]:
-    counts = (int(re.sub(r"\D", "", least) or 1) or 1 for least in re.findall(r"\{([^{},]*)", pattern))
     is_verbose = re.search(r"\(\?[\w-]*x", pattern)  # Its comments could hide a count.
-    if len(pattern) > _LONGEST_PATTERN or is_verbose or math.prod(counts) > _MOST_REPEATS:
+    if len(pattern) > _LONGEST_PATTERN or is_verbose or _unrolled_size(pattern) > _MOST_REPEATS:
         raise BadArguments(
             f"browser_extract: filter {quote(pattern, 80)} is too complex. Use a simpler regex."
         )
     return await anyio.to_thread.run_sync(_matching, pattern, urls, abandon_on_cancel=True)
+
+
+def _unrolled_size(pattern: str) -> int:
+    """Counts in sequence add up, and nested ones multiply. A loop is one more copy, so `+` doubles."""
+    if _UNUSUAL.search(pattern):
+        counts = re.findall(r"\{(\d+)|\+", pattern)
+        return len(pattern) * math.prod(int(least or 1) + 1 for least in counts)
+    groups: list[list[int]] = [[]]  # The size of each item so far, in each open group.
+    for token in _TOKEN.finditer(pattern):
+        if token[0] == "(":
+            groups.append([])
+        elif token[0] == ")" and len(groups) > 1:
+            size = sum(groups.pop())
+            groups[-1].append(size)
+        elif (token[1] or token[0] == "+") and groups[-1]:
+            groups[-1][-1] *= int(token[1] or 1) + 1
+        else:
+            groups[-1].append(1)
+    return sum(map(sum, groups))
 
 
 def _matching(pattern: str, urls: Iterable[str]) -> list[bool]:
