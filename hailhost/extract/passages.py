@@ -2,33 +2,57 @@
 
 import re
 
+from attrs import define, field
+
 from hailhost.text import count, quote, shorten
 
 _CONTEXT = 160
 _LONG_LINE = 1000
 _MOST_WORDS = 30
-_HEADING = re.compile(r"#{1,6} ")
 _REF = re.compile(r"\[ref_\d+\] ")
 _BLOCK = re.compile(r'\[ref_\d+\] \w+( ".*")?$|\[note\] ')
+_AS_TYPED = str.maketrans(
+    "\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--", "\u00ad\u200c\u200d\u2060"
+)
+"""Typeset marks as a keyboard has them, and none that are unseen. `page/barren.js` drops the same ones."""
 
 
-def find_passages(lines: list[str], field_lines: list[str], query: str) -> list[str]:
+@define
+class Titles:
+    """By line number, as the text cannot tell a heading from a comment in code."""
+
+    headings: set[int] = field(factory=set)
+    headers: dict[int, list[int]] = field(factory=dict)
+    """For a table's row, the rows that name its columns."""
+
+    def add(self, other: "Titles", offset: int) -> None:
+        self.headings |= {at + offset for at in other.headings}
+        self.headers |= {row + offset: [at + offset for at in rows] for row, rows in other.headers.items()}
+
+
+def words_of(query: str) -> list[str]:
+    return list(dict.fromkeys(_fold(query).strip('" ').split() or [_fold(query) or query]))[:_MOST_WORDS]
+
+
+def find_passages(lines: list[str], titles: Titles, field_lines: list[str], query: str) -> list[str]:
     """Each line with all the words, in any case and order, under its heading and between its neighbours."""
-    words = list(dict.fromkeys(query.strip('"“” ').casefold().split() or [query]))[:_MOST_WORDS]
-    folded = ["" if _BLOCK.match(line) else _REF.sub("", line).casefold() for line in lines]
+    words = words_of(query)
+    folded = ["" if _BLOCK.match(line) else _fold(_REF.sub("", line)) for line in lines]
     hits = {at for at, line in enumerate(folded) if all(word in line for word in words)}
-    fields = [line for line in field_lines if all(word in _REF.sub("", line).casefold() for word in words)]
+    fields = [line for line in field_lines if all(word in _fold(_REF.sub("", line)) for word in words)]
     if not hits and not fields:
         alone = [(word, sum(word in line for line in folded)) for word in words]
         some = ", ".join(f"{quote(word, 40)} is in {number}" for word, number in alone if number)
         return [f"[note] No passage mentions {quote(query, 100)}." + (f" Alone, {some}." if some else "")]
     result = [f"[note] {count(len(hits) + len(fields), 'passage')} with {quote(query, 100)}:", *fields]
+    headers = {at for hit in hits for at in titles.headers.get(hit, ())}
     heading, last = -1, -1
     for at, line in enumerate(lines):
-        if _HEADING.match(line):
+        if at in titles.headings:
             heading = at
-        is_near = folded[at] and (at - 1 in hits or (at + 1 in hits and not _HEADING.match(lines[at + 1])))
-        if at not in hits and not (is_near and (heading != at or at + 1 in hits)):
+        leads = at + 1 in hits and at + 1 not in titles.headings
+        follows = at - 1 in hits and at != heading
+        if not (at in hits or at in headers or (folded[at] and (leads or follows))):
             continue
         if at > last + 1 and len(result) > 1:
             result.append("…")
@@ -39,19 +63,29 @@ def find_passages(lines: list[str], field_lines: list[str], query: str) -> list[
                 result.append(shorten(lines[heading], _CONTEXT))
         if at in hits:
             result.append(_around_words(line, words))
+        elif at in headers:
+            result.append(shorten(line, _LONG_LINE))
         else:
-            is_before = at + 1 in hits and len(line) > _CONTEXT
-            result.append("…" + line[-_CONTEXT:] if is_before else shorten(line, _CONTEXT))
+            result.append(
+                "…" + line[-_CONTEXT:] if leads and len(line) > _CONTEXT else shorten(line, _CONTEXT)
+            )
         last = at
     return result
+
+
+def _fold(text: str) -> str:
+    return (text if text.isascii() else text.translate(_AS_TYPED)).casefold()
 
 
 def _around_words(line: str, words: list[str]) -> str:
     if len(line) <= _LONG_LINE:
         return line
+    folds = {char: _fold(char) for char in set(line)}
+    is_even = all(len(fold) == 1 for fold in folds.values())
+    origin = range(len(line)) if is_even else [at for at, char in enumerate(line) for _ in folds[char]]
     spans: list[list[int]] = []
-    for match in re.finditer("|".join(map(re.escape, words)), line, re.IGNORECASE):
-        start, end = max(0, match.start() - _CONTEXT), match.end() + _CONTEXT
+    for match in re.finditer("|".join(map(re.escape, words)), _fold(line)):
+        start, end = max(0, origin[match.start()] - _CONTEXT), origin[match.end() - 1] + 1 + _CONTEXT
         if spans and start <= spans[-1][1]:
             spans[-1][1] = end
         else:

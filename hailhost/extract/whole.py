@@ -7,7 +7,7 @@ from functools import partial
 from attrs import define, field
 
 from hailhost.chrome.link import Json
-from hailhost.extract.passages import find_passages
+from hailhost.extract.passages import Titles, find_passages, words_of
 from hailhost.tab.entries import Control
 from hailhost.tab.frames import Frame
 from hailhost.tab.snapshot import in_child_frame, mark_alike_across_frames
@@ -43,6 +43,7 @@ class _Read:
     lines: list[str]
     fields: list[tuple[Control, str]] = field(factory=list)
     """Each with more words that an instruction may know it by."""
+    titles: Titles = field(factory=Titles)
     unlisted_fields: int = 0
     is_whole: bool = True
 
@@ -52,7 +53,9 @@ async def read_whole(
 ) -> str:
     top = target.frame if target else turn.main
     epoch = top.epoch
-    sought = [max(re.findall(r"[^\W_]+", word), key=len, default="") for word in find.split()]
+    sought = (
+        [max(re.findall(r"[^\W_]+", word), key=len, default="") for word in words_of(find)] if find else []
+    )
 
     async def read_top() -> _Read:
         nonlocal epoch
@@ -76,7 +79,7 @@ async def read_whole(
     fields = _field_state(turn, read, instruction) if instruction or not find else []
     if find:
         held = [] if instruction else [control.line(turn) for control, _ in read.fields]
-        body = find_passages(read.lines, held, find)
+        body = find_passages(read.lines, read.titles, held, find)
     else:
         body = read.lines or [f"[note] {'It is hidden now' if said['isHidden'] else 'No text is visible'}."]
     if fields and not instruction and sum(map(len, fields)) > _BRIEF_FIELDS:
@@ -116,9 +119,11 @@ async def _read_frame(
             run.clear()
 
     room = most - sum(len(part) for part in said["parts"])
+    starts: list[int] = []  # The first line of each part.
     for part in said["parts"]:
+        starts.append(len(read.lines) + len(run))
         if isinstance(part, str):
-            run.append(part)
+            run += part.split("\n")
             continue
         end_run()
         child = await in_child_frame(
@@ -128,11 +133,16 @@ async def _read_frame(
             read.lines.append(f"[note] One frame is left out: {child}.")
             continue
         room -= sum(map(len, child.lines))
+        read.titles.add(child.titles, len(read.lines))
         read.lines += child.lines
         read.fields += child.fields
         read.unlisted_fields += child.unlisted_fields
         read.is_whole &= child.is_whole
     end_run()
+    read.titles.headings |= {starts[at] for at in said["headings"]}
+    read.titles.headers |= {
+        starts[int(row)]: [starts[at] for at in header] for row, header in said["headers"].items()
+    }
     return read
 
 

@@ -35,19 +35,43 @@ function isRow({ display, inline, element }) {
   return isDeclared && !element.querySelector("table");
 }
 
+/** @param {Element} row Whether it names the columns. */
+function isHeaderRow(row) {
+  const cells = [...row.children];
+  const isName = (/** @type {Element} */ cell) => cell.matches("th, [role=columnheader]");
+  if (cells.length < 2) return false;
+  if (row.parentElement?.localName === "thead") return true;
+  return isName(cells[1]) && cells.every((cell) => isName(cell) || !squeeze(cell.textContent));
+}
+
+/** @param {Element} list The number of its first item, NaN if it has bullets, and the step to the next. */
+function numbering(list) {
+  if (!(list instanceof HTMLOListElement)) return { next: Number.NaN, step: 0 };
+  const countsDown = list.reversed && !list.hasAttribute("start");
+  const next = countsDown ? list.querySelectorAll(":scope > li:not([hidden])").length : list.start;
+  return { next, step: list.reversed ? -1 : 1 };
+}
+
 /**
  * @param {Element} root
  * @param {object} options
  * @param {number} [options.most]
  * @param {Element | null} [options.skip]
- * @param {(element: Element) => boolean} [options.passesOver] Whether to leave an element unread.
+ * @param {(element: Element) => boolean} [options.leavesOut] Whether an empty line may stand for a block.
  * @param {(place: Place, write: (text: string) => void) => void} [options.onEnter] May write into the current line.
- * @returns {{parts: Part[], whole: boolean}} Lines, and the frames between them.
+ * @returns {{parts: Part[], whole: boolean, headings: number[], headers: Record<number, number[]>}} Lines and
+ *   the frames between them; which parts are headings; and for a table's row, the parts that name its columns.
  */
-export function textParts(root, { most = Infinity, skip = null, passesOver, onEnter }) {
+export function textParts(root, { most = Infinity, skip = null, leavesOut, onEnter }) {
   /** @type {Part[]} */
   const parts = [];
-  /** @type {number[]} For each open list, its next number; NaN in a bulleted one. */
+  /** @type {number[]} */
+  const headings = [];
+  /** @type {Record<number, number[]>} */
+  const headers = {};
+  /** @type {Map<Element | null, {last: Element, at: number[]}>} Each table's latest header rows. */
+  const tables = new Map();
+  /** @type {ReturnType<typeof numbering>[]} The open lists. */
   const lists = [];
   const giveUpAt = performance.now() + TIME_LIMIT_MS;
   /** @type {Place[]} The table rows that the walk is in. */
@@ -67,9 +91,31 @@ export function textParts(root, { most = Infinity, skip = null, passesOver, onEn
     const text = preformatted ? line.trimEnd() : squeeze(line);
     line = "";
     if (!text) return;
+    if (prefix.startsWith("#")) headings.push(parts.length);
     parts.push(prefix + text);
     length += prefix.length + text.length + 1;
     prefix = "";
+  }
+
+  /** @param {Element} item Counts it, and gives its bullet or number. */
+  function marker(item) {
+    const list = lists[lists.length - 1];
+    const own = Number.parseInt(item.getAttribute("value") ?? "", 10);
+    const number = list.step && !Number.isNaN(own) ? own : list.next;
+    list.next = number + list.step;
+    return "  ".repeat(lists.length - 1) + (list.step ? `${number}. ` : "- ");
+  }
+
+  /** @param {Element} row Its line is the next part. */
+  function noteRow(row) {
+    const table = row.closest("table, [role=table], [role=grid], [role=treegrid]");
+    const header = tables.get(table);
+    if (table && isHeaderRow(row)) {
+      const above = header?.last === row.previousElementSibling ? header.at.slice(-2) : [];
+      tables.set(table, { last: row, at: [...above, parts.length] });
+    } else if (header) {
+      headers[parts.length] = header.at;
+    }
   }
 
   traverse(root, {
@@ -77,7 +123,7 @@ export function textParts(root, { most = Infinity, skip = null, passesOver, onEn
     passesOver(element) {
       if (length + line.length > most || (++visits % 256 === 0 && performance.now() > giveUpAt))
         whole = false;
-      return !whole || element === skip || !!passesOver?.(element);
+      return !whole || element === skip;
     },
     enter(place) {
       const { element } = place;
@@ -89,13 +135,15 @@ export function textParts(root, { most = Infinity, skip = null, passesOver, onEn
         line += "\n";
       } else if (breaks(place) || tag === "br") {
         endLine();
-        if (/^h[1-6]$/.test(tag)) prefix = `${"#".repeat(Number(tag[1]))} `;
-        else if (tag === "ul" || tag === "ol")
-          lists.push(element instanceof HTMLOListElement ? element.start : Number.NaN);
-        else if (tag === "li" && lists.length) {
-          const number = lists[lists.length - 1]++;
-          prefix = "  ".repeat(lists.length - 1) + (Number.isNaN(number) ? "- " : `${number}. `);
+        const bullet = tag === "li" && lists.length ? marker(element) : "";
+        // Only whole lines go, and only once counted, so that the others read as they do in a full read.
+        if (!prefix && !preformatted && leavesOut?.(element)) {
+          if (parts.at(-1) !== "") parts.push("");
+          return false;
         }
+        if (/^h[1-6]$/.test(tag)) prefix = `${"#".repeat(Number(tag[1]))} `;
+        else if (tag === "ul" || tag === "ol") lists.push(numbering(element));
+        else if (bullet) prefix = bullet;
       } else if (!place.inline) {
         line += " ";
       }
@@ -128,7 +176,10 @@ export function textParts(root, { most = Infinity, skip = null, passesOver, onEn
     },
     leave(place) {
       const tag = place.element.localName;
-      if (rows.at(-1) === place && rows.pop() && !rows.length) line = /[^\s|]/.test(line) ? `${line} |` : "";
+      if (rows.at(-1) === place && rows.pop() && !rows.length) {
+        line = /[^\s|]/.test(line) ? `${line} |` : "";
+        if (line && leavesOut) noteRow(place.element);
+      }
       if (rows.length || !breaks(place)) {
         if (!place.inline) line += " ";
       } else {
@@ -141,7 +192,7 @@ export function textParts(root, { most = Infinity, skip = null, passesOver, onEn
     },
   });
   endLine();
-  return { parts, whole };
+  return { parts, whole, headings, headers };
 }
 
 function mainContent() {

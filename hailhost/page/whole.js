@@ -101,11 +101,11 @@ export function read(target, { most, mark, sought }) {
     const kind = inline || element === root || blocks.length >= MOST_BLOCKS ? "" : blockKind(element);
     if (kind && style.visibility === "visible") write(`${mark}${blocks.push({ element, kind }) - 1}${mark}`);
   };
-  const passesOver = sought.length ? farFrom(sought) : undefined;
+  const leavesOut = sought.length ? farFrom(sought) : undefined;
   const isHidden = !root || (!!aimed && !isShown(root));
-  const { parts, whole } = isHidden
-    ? { parts: [], whole: true }
-    : textParts(root, { most, onEnter, passesOver });
+  const { parts, whole, headings, headers } = isHidden
+    ? { parts: [], whole: true, headings: [], headers: {} }
+    : textParts(root, { most, onEnter, leavesOut });
   if (!isHidden) {
     // The walk passes over a see-through input that lies on its own drawing.
     for (const input of root.querySelectorAll("input, select")) {
@@ -113,7 +113,10 @@ export function read(target, { most, mark, sought }) {
     }
     if (root instanceof HTMLSelectElement) {
       const options = [...root.options].filter((option) => !option.hidden);
-      parts.push(...options.map((option) => `- ${option.label}${option.selected ? " (selected)" : ""}`));
+      const chosen = isSecret(root) ? [] : [...root.selectedOptions];
+      parts.push(
+        ...options.map((option) => `- ${option.label}${chosen.includes(option) ? " (selected)" : ""}`),
+      );
     }
   }
   if (aimed) fields.delete(aimed);
@@ -126,6 +129,8 @@ export function read(target, { most, mark, sought }) {
     title: document.title,
     parts,
     whole,
+    headings,
+    headers,
     note,
     isHidden,
     target: aimed && describe(aimed),

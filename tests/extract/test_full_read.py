@@ -98,6 +98,33 @@ def test_find_misses_nothing_on_a_long_page(open_page, site):
     assert "Just before\nA zebra in two nodes\nJust after\n…" in found
 
 
+def test_find_agrees_with_the_full_read(open_page):
+    filler = "<p>Filler</p>" * 6
+    players = "".join(f"<li>Player {name}" for name in [*"abcdefghi", "Zed", *"klmn"])
+    rows = "<tr><td>Fig<td>1" * 7
+    page = open_page(f"""<h2>Adults</h2>{filler}<div><h2>Children</h2></div>{filler}<pre># comment</pre>{filler}
+        <p>The dose</p>{filler}<ol><li hidden>Gone{players}</ol><ol reversed><li value=30>First{players}</ol>
+        <iframe srcdoc="<pre>1\n2</pre><h3>Fruit</h3><table><tr><th>Name<th>Price{rows}<tr><td>Kiwi<td>7</table>"></iframe>
+        <h2>Rest</h2><table><tr><td>Lime<td>{filler}</table>{filler}<p>Far</p>{filler}<hr><hr><p>Alone</p>
+        {filler}<p>Don&rsquo;t</p>{filler}<p>{"so&shy;so " * 400}co&shy;operate</p>{filler}""")
+    full = page.call("browser_extract").split("\n")
+    for words, heading, lines in [
+        ("dose", "## Children", ["The dose"]),
+        ("zed", "## Children", ["9. Player i", "10. Player Zed", "11. Player k", "20. Player Zed"]),
+        ("7. player", "## Children", ["7. Player g", "27. Player c"]),
+        ("kiwi", "### Fruit", ["| Name | Price |", "| Kiwi | 7 |"]),
+        ("lime", "## Rest", [f"| Lime | {'Filler ' * 6}|"]),
+        ("don't", "## Rest", ["Don\u2019t"]),
+    ]:
+        found = [line for line in page.call("browser_extract", find=words).split("\n")[2:-1] if line != "…"]
+        assert set(lines) <= set(found) <= set(full)
+        assert [line for line in found if line.startswith("#")] == [heading]
+    assert "Far" not in page.call("browser_extract", find="alone")
+    found = page.call("browser_extract", find="cooperate")
+    assert "co\u00adoperate" in found
+    assert len(found) < 600
+
+
 def test_continuations_give_the_read_as_it_was_to_its_own_client(open_page, agent, other_agent, chrome):
     lines = [f"Line {number} of the log 👍" for number in range(1500)]
     page = open_page("".join(f"<p>{line}" for line in lines))
