@@ -10,6 +10,7 @@ from hailhost.chrome.link import Json
 from hailhost.errors import BadArguments
 from hailhost.extract.paging import ROOM, check_cursor, read_on
 from hailhost.tab.frames import Frame
+from hailhost.tab.matching import probe_in_words
 from hailhost.tab.redaction import KnownSecrets
 from hailhost.tab.snapshot import in_child_frame
 from hailhost.tab.targets import Target
@@ -87,11 +88,8 @@ def _check_selector(selector: str, said: Json) -> None:
         raise BadArguments(
             f"browser_extract: selector {quote(selector)} is not valid CSS. To search by text, use find."
         )
-    if "probes" in said:
-        raise BadArguments(
-            f"browser_extract: the selector tests part of {quote(said['probes'], 60)}, an attribute that holds "
-            "a secret on this page. Select by another attribute, or by the whole value."
-        )
+    if "probe" in said:
+        raise BadArguments(f"browser_extract: {probe_in_words(said['probe']['attribute'])}")
 
 
 async def _add_refs(turn: Turn, frame: Frame, matches: list[Json]) -> None:

@@ -6,6 +6,7 @@ import { isShown } from "./hit.js";
 import { controlsIn, outline, usableRoot, withoutBackdrop } from "./outline.js";
 import { controlAround } from "./roles.js";
 import { Refusal } from "./runtime.js";
+import { probeIn } from "./tokens.js";
 import { isVisible, traverse } from "./visible.js";
 
 const MOST_LISTED = 10;
@@ -83,6 +84,8 @@ export function match(selector, words) {
   } catch {
     throw new Refusal("selector");
   }
+  const probe = selector !== null && probeIn(selector, roots);
+  if (probe) throw new Refusal("probe", probe);
   const shown = selected?.filter(isShown);
   const isSelected = (/** @type {Element} */ element) =>
     !shown || shown.some((each) => contains(each, element));

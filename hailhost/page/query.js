@@ -4,7 +4,7 @@ import { rawValue } from "./describe.js";
 import { childrenOf, closest, elementById, isClobbered, isFrame, knownId, nodeId, squeeze } from "./dom.js";
 import { isSecret, REDACTED } from "./secrets.js";
 import { isStill } from "./target.js";
-import { allRoots, isSecretAttribute, secretValues } from "./tokens.js";
+import { allRoots, isSecretAttribute, isSecretOption, probeIn, secretValues } from "./tokens.js";
 import { isVisible, traverse } from "./visible.js";
 
 const USUAL_ATTRIBUTES =
@@ -12,7 +12,6 @@ const USUAL_ATTRIBUTES =
 const LONGEST_URL = 8192;
 /** The host shortens further, once it has taken secrets out. */
 const MOST_CHARS = 6000;
-const PARTIAL_TEST = /\[\s*(?:[\w*-]*\|(?!=))?([\w:-]+)\s*[~|^$*]=/g;
 
 /**
  * @typedef {object} Request
@@ -32,12 +31,8 @@ export function query({ selector, attributes, withText, skip, most }) {
   }
   const roots = allRoots();
   const all = (/** @type {string} */ css) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
-  // Matching part of a secret again and again would spell it out.
-  for (const [, name] of unescaped(selector).matchAll(PARTIAL_TEST)) {
-    const holders = /^(class|id|href|src)$/.test(name) ? [] : all(`[${CSS.escape(name)}]`);
-    if (holders.some((element) => element.getAttribute(name) && isSecretAttribute(element, name)))
-      return { probes: name };
-  }
+  const probe = probeIn(selector, roots);
+  if (probe) return { probe };
   const found = all(selector);
   const listed = found.slice(skip, skip + most);
   const seen = seenTexts(listed, withText ? Math.max(MOST_CHARS / listed.length, MOST_CHARS / 4) : 0);
@@ -47,17 +42,6 @@ export function query({ selector, attributes, withText, skip, most }) {
     frames: all("iframe, frame").map((frame) => ({ node: nodeId(frame), visible: isDrawn(frame) })),
     secrets: secretValues(roots),
   };
-}
-
-/** @param {string} selector */
-function unescaped(selector) {
-  return selector
-    .replace(/\/\*.*?\*\//gs, "")
-    .replace(
-      /\\([\da-f]{1,6})\s?|\\(.)/gi,
-      (_, hex, plain) => plain ?? String.fromCharCode(Number.parseInt(hex, 16)),
-    )
-    .toLowerCase();
 }
 
 /** @param {Element} element */
@@ -109,6 +93,7 @@ function attributeOf(element, name) {
     return value && isSecret(field) ? REDACTED : value.slice(0, MOST_CHARS);
   }
   if (lower === "checked" && element instanceof HTMLInputElement) return element.checked ? "true" : null;
+  if (lower.endsWith("selected") && isSecretOption(element)) return REDACTED;
   if (lower === "selected" && element instanceof HTMLOptionElement) return element.selected ? "true" : null;
   const value = element.getAttribute(name);
   if (value === null) return null;
@@ -122,6 +107,16 @@ function attributeOf(element, name) {
 /** @param {Element} element */
 function isSecretEditor(element) {
   return element.hasAttribute("contenteditable") && isSecret(element);
+}
+
+/**
+ * White space takes one character at most, or it would use up the room for words.
+ * @param {string} text
+ * @param {string} more
+ */
+function joined(text, more) {
+  const spaced = more.replace(/[\s\u200b]+/g, " ");
+  return text + (text.endsWith(" ") ? spaced.trimStart() : spaced);
 }
 
 /**
@@ -140,7 +135,7 @@ function seenTexts(elements, most) {
   /** @type {{element: Element, text: string}[]} */
   const open = [];
   const write = (/** @type {string} */ text) => {
-    for (const match of open) if (match.text.length < most) match.text += text;
+    for (const match of open) if (match.text.length < most) match.text = joined(match.text, text);
   };
   if (!elements.length) return texts;
   traverse(document.documentElement, {
@@ -155,7 +150,7 @@ function seenTexts(elements, most) {
       if (wanted.has(element) && style.visibility === "visible") open.push({ element, text: "" });
       return true;
     },
-    text: (node) => open.length && write(node.data.replace(/\s+/g, " ")),
+    text: (node) => open.length && write(node.data),
     leave({ element, inline }) {
       if (open.at(-1)?.element === element) texts.set(element, open.pop()?.text ?? "");
       if (!inline) write(" ");
@@ -176,8 +171,9 @@ function heldText(element) {
   let text = "";
   for (const child of childrenOf(element)) {
     if (text.length > MOST_CHARS) break;
-    if (child instanceof Text) text += child.data;
-    else if (child instanceof Element && !/^(script|style)$/.test(child.localName)) text += heldText(child);
+    if (child instanceof Text) text = joined(text, child.data);
+    else if (child instanceof Element && !/^(script|style)$/.test(child.localName))
+      text = joined(text, heldText(child));
   }
   return text;
 }

@@ -1,4 +1,4 @@
-/** Secrets outside a field's value: which attributes hold one, and which values the host must hide. */
+/** Secrets outside a field's value: which attributes hold one, which selectors test one, and what the host must hide. */
 
 import { shadowOf } from "./dom.js";
 import { onDispose } from "./runtime.js";
@@ -7,6 +7,8 @@ import { isSecret } from "./secrets.js";
 const SECRET_NAME =
   /token|[cx]srf|nonce|secret|passw|sess(ion)?[_-]?(id|key|$)|api[_-]?key|auth(?!or(?!iz))|credential|signature|jwt|otp\b/i;
 const HARMLESS_META = /^(og:|twitter:|article:|description|keywords|viewport|generator|author|robots)/i;
+const PARTIAL_TEST = /\[(?:[\w*-]*\|(?!=))?([^\]=~|^$*]+)[~|^$*]=/g;
+const CHOICE_TEST = /:checked|:default|\[(?:[\w*-]*\|)?selected\b/gi;
 const LARGE_PAGE = 5000;
 const NO_HOSTS = "a, b, code, dd, dl, dt, em, i, img, input, li, option, path, pre, strong, td, th, tr, ul";
 
@@ -69,6 +71,71 @@ export function isSecretAttribute(element, name) {
     return SECRET_NAME.test(key) || /cookie/i.test(key) || looksRandom(value);
   }
   return /value/.test(name) && isSecret(element);
+}
+
+/** @param {Element} element Whether to know that it is chosen is to know a secret. */
+export function isSecretOption(element) {
+  const select = element instanceof HTMLOptionElement && element.closest("select");
+  return !!select && isSecret(select);
+}
+
+/**
+ * Matching part of a secret again and again would spell it out. The verdict never depends on the secret.
+ * @param {string} selector A valid one.
+ * @param {(Document | ShadowRoot)[]} roots
+ * @returns {{attribute: string | null} | null} What it probes: an attribute, or else the choice of a select.
+ */
+export function probeIn(selector, roots) {
+  // Chrome's own spelling has no comments, and no escapes or spaces that are not needed.
+  const sheet = new CSSStyleSheet();
+  const rule = /** @type {CSSStyleRule} */ (sheet.cssRules[sheet.insertRule("*{}")]);
+  rule.selectorText = selector;
+  const text = rule.selectorText;
+  const bare = text.replace(/\\[\da-f]{1,6} ?|\\.|"(?:\\.|[^"\\])*"/gs, (quoted) =>
+    "_".repeat(quoted.length),
+  );
+  const all = (/** @type {string} */ css) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
+  // In order, as the subject of one test may hold the earlier ones.
+  const tests = [...bare.matchAll(PARTIAL_TEST), ...bare.matchAll(CHOICE_TEST)].sort(
+    (a, b) => a.index - b.index,
+  );
+  for (const { 0: test, 1: blanked, index } of tests) {
+    const end = index + test.length - 2;
+    const name =
+      blanked &&
+      text
+        .slice(end - blanked.length, end)
+        .replaceAll("\\", "")
+        .toLowerCase();
+    if (/^(class|id|href|src)$/.test(name)) continue;
+    const holds = (/** @type {Element} */ element) =>
+      name ? element.getAttribute(name) && isSecretAttribute(element, name) : isSecretOption(element);
+    const holders = all(name ? `[${CSS.escape(name)}]` : "option").filter(holds);
+    if (!holders.length) continue;
+    const subjects = new Set(all(subjectOf(text, bare, index)));
+    if (holders.some((holder) => subjects.has(holder))) return { attribute: name ?? null };
+  }
+  return null;
+}
+
+/**
+ * @param {string} text A selector.
+ * @param {string} bare The same, with its strings and escapes blanked.
+ * @param {number} at Where a test starts in it.
+ * @returns {string} A selector for at least each element that the test is put to.
+ */
+function subjectOf(text, bare, at) {
+  const wrapper = /:(not|is|where)\($/.exec(bare.slice(0, at));
+  if (wrapper && /^(:[\w-]+|\[[^\]]*\])\)/.test(bare.slice(at))) return subjectOf(text, bare, wrapper.index);
+  let start = at;
+  for (let depth = 0; start > 0; start--) {
+    const char = bare[start - 1];
+    if (!depth && (char === "(" || char === ",")) break;
+    depth += Number(char === ")") - Number(char === "(");
+  }
+  if (!/(^|,|:(has|not|is|where)\()$/.test(bare.slice(0, start))) return "*";
+  const subject = text.slice(start, at).replace(/^[\s>+~]+/, "");
+  return !subject || bare[at - 1] === " " ? `${subject}*` : subject;
 }
 
 /** @param {(Document | ShadowRoot)[]} roots */

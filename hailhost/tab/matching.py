@@ -46,6 +46,19 @@ async def the_one_matching(turn: Turn, selector: str | None, text: str | None) -
     raise BadArguments("\n".join([head, *lines]))
 
 
+def probe_in_words(attribute: str | None) -> str:
+    """Why a selector that could spell out a secret is refused."""
+    if attribute is None:
+        return (
+            "the selector tests which option is chosen in a select that holds a secret. "
+            "Name another element in front of the test, as in #country option:checked."
+        )
+    return (
+        f"the selector tests part of {quote(attribute, 60)}, an attribute that holds a secret on this page. "
+        "Select by another attribute, or by the whole value."
+    )
+
+
 async def _search(turn: Turn, selector: str | None, text: str | None) -> _Matches:
     found = _Matches()
 
@@ -65,7 +78,9 @@ async def _search(turn: Turn, selector: str | None, text: str | None) -> _Matche
 
     try:
         await look(turn.main)
-    except PageRefusal:
+    except PageRefusal as refusal:
+        if refusal.kind == "probe":
+            raise BadArguments(f"Nothing was done: {probe_in_words(refusal.details['attribute'])}") from None
         raise BadArguments(
             f"The selector {quote(selector or '')} is not valid CSS. To find an element by its words, use text."
         ) from None

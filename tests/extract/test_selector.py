@@ -1,5 +1,7 @@
 import json
 
+from tests.support.agent import Agent
+
 
 def select(page, selector, **args):
     result = page.call("browser_extract", selector=selector, **args)
@@ -32,6 +34,10 @@ def test_matches_have_whole_addresses_live_values_and_issued_refs(open_page, sit
     assert "ref" not in select(page, "button")["matches"][0]
     (form,) = select(page, "form")["matches"]
     assert (form["attrs"], form["children_count"]) == ({"id": "odd"}, 3)
+    page.js(
+        "void (odd.innerHTML = `<p>${'<br> '.repeat(7000)}needle</p><p hidden>${'<br> '.repeat(7000)}pin`)"
+    )
+    assert [match["text"] for match in select(page, "#odd p")["matches"]] == ["needle", "pin"]
     assert select(page, ".absent") == {"total": 0, "matches": []}
 
 
@@ -76,3 +82,35 @@ def test_no_secret_shows_by_any_attribute(open_page):
     assert select(page, "[type=password]")["matches"][0]["attrs"]["value"] == "[redacted]"
     for probe in ("input[value^=S]", "input[v\\61lue ^= Z]", ":has([content*=meta])"):
         assert "holds a secret" in page.fails("browser_extract", selector=probe)
+
+
+def test_no_selector_spells_out_a_secret(open_page):
+    page = open_page("""<input type=hidden name=csrf value=plum1234><button>Go</button><input type=submit value=Pay>
+        <select id=Month aria-label=Month autocomplete=cc-exp-month><option>01<option selected>07</select>
+        <select id=size><option>S<option selected>L</select><input type=checkbox checked>""")
+    for probe in (
+        "option:checked",
+        "#Month :not(:CHECKED)",
+        "select:has(> [selected]) + *",
+        ":scope option:default",
+        "option:nth-child(n of :checked)",
+        '[a="/*"], [value^=p], [b="*/"]',
+        "input:not([type=submit])[*|VALUE$='4'",
+    ):
+        assert "holds a secret" in page.fails("browser_extract", selector=probe), probe
+    for harmless in ("#size option:checked", "input:checked", "input[type=submit][value^=P]"):
+        assert select(page, harmless)["total"] == 1
+    options = select(page, "option", attributes=["selected"])["matches"]
+    assert [each["attrs"].get("selected") for each in options] == ["[redacted]", "[redacted]", None, "true"]
+    assert "(selected)" not in page.call("browser_extract", target_ref=page.ref("Month"))
+
+
+def test_nor_does_one_that_clicks_or_types(chrome, site):
+    url = site.page("<input type=hidden name=csrf value=plum1234><button>Go</button><input>")
+    with Agent(chrome.home, "--tools", "workbench") as agent:
+        agent.call("browser_create_tab", url=url)
+        for guess in ("pl", "zz"):
+            assert "holds a secret" in agent.fails(
+                "browser_click", selector=f"input[value^={guess}] + button"
+            )
+        assert "holds a secret" in agent.fails("browser_type", selector="[value*=um] ~ input", text="a")
