@@ -24,7 +24,7 @@ _SLOW_RULE = "color-contrast"
 
 async def check_accessibility(turn: Turn, report: Report) -> None:
     if left_out := await _run_rules(turn, report, {"rules": {_SLOW_RULE: {"enabled": False}}}):
-        report.facts.append(
+        report.gaps.append(
             f"accessibility: {count(left_out, 'frame')} left out, as denied by the settings or not loaded."
         )
     await _run_rules(turn, report, {"runOnly": [_SLOW_RULE]})

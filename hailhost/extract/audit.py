@@ -12,7 +12,7 @@ from hailhost.extract.accessibility import check_accessibility
 from hailhost.extract.findings import Finding, Report, Severity
 from hailhost.extract.links import check_links
 from hailhost.extract.log_views import learn_secrets, message_line, permitted, size_in_words
-from hailhost.tab.entries import Control
+from hailhost.extract.own_frames import ask_own_frames
 from hailhost.tab.logs import Logs
 from hailhost.tab.redaction import KnownSecrets
 from hailhost.tab.turn import Turn
@@ -101,29 +101,28 @@ async def _check_performance(turn: Turn, report: Report) -> None:
 
 
 async def _check_seo(turn: Turn, report: Report) -> None:
-    epoch, known = turn.main.epoch, turn.tab.part(KnownSecrets)
-    said = await turn.run(turn.main, "audit.seo")
-    report.findings += [Finding(severity, "seo", text) for severity, text in _head_faults(said)]
+    known = turn.tab.part(KnownSecrets)
+    answers = await ask_own_frames(turn, report, "seo", "audit.seo")
+    report.findings += [Finding(severity, "seo", text) for severity, text in _head_faults(answers[0].said)]
 
-    def ref(item: Json) -> str:
-        return f"[ref_{Control.from_page(turn.main, epoch, item['control']).ref(turn)}]"
+    def add(severity: Severity, key: str, title: Callable[[int], str], words: Callable[[Json], str]) -> None:
+        total = sum(answer.said[key]["count"] for answer in answers)
+        items = [(answer, item) for answer in answers for item in answer.said[key]["items"]][:_MOST_LISTED]
+        details = [
+            f"[ref_{answer.control(item['control']).ref(turn)}] {words(item)}" for answer, item in items
+        ]
+        if details:
+            report.findings.append(Finding(severity, "seo", title(total), details, total - len(details)))
 
-    if skips := [
-        f"{ref(skip)} h{skip['to']} {quote(skip['text'])} after an h{skip['from']}" for skip in said["skips"]
-    ]:
-        report.findings.append(
-            Finding("minor", "seo", "Heading order skips a level", skips, said["skipCount"] - len(skips))
-        )
-    alt_faults: list[tuple[Severity, str, Json]] = [
-        ("moderate", "without alt text", said["noAlt"]),
-        ("minor", "whose alt text says nothing", said["poorAlt"]),
-    ]
-    for severity, fault, images in alt_faults:
-        if details := [
-            f"{ref(item)} img {show_url(known.scrub(item['src']), 120)}" for item in images["items"]
-        ]:
-            text = f"{count(images['count'], 'image')} {fault}"
-            report.findings.append(Finding(severity, "seo", text, details, images["count"] - len(details)))
+    def heading(item: Json) -> str:
+        return f"h{item['to']} {quote(item['text'])} after an h{item['from']}"
+
+    def image(item: Json) -> str:
+        return f"img {show_url(known.scrub(item['src']), 120)}"
+
+    add("minor", "skips", lambda _: "Heading order skips a level", heading)
+    add("moderate", "noAlt", lambda total: f"{count(total, 'image')} without alt text", image)
+    add("minor", "poorAlt", lambda total: f"{count(total, 'image')} whose alt text says nothing", image)
 
 
 def _head_faults(said: Json) -> list[tuple[Severity, str]]:
@@ -162,7 +161,17 @@ def _head_faults(said: Json) -> list[tuple[Severity, str]]:
 
 async def _check_health(turn: Turn, report: Report) -> None:
     logs, known = turn.tab.part(Logs), turn.tab.part(KnownSecrets)
-    messages, _ = permitted(turn, logs.messages.records, [logs.loads[-1]])
+    load = logs.loads[-1]
+    messages, withheld = permitted(turn, logs.messages.records, [load])
+    if load.dropped_messages:
+        dropped = count(load.dropped_messages, "older console message")
+        report.gaps.append(f"health: the log dropped {dropped}, and any errors among them.")
+    if load.seen_from:
+        report.gaps.append(
+            "health: capture began after the page had loaded, so console errors may be missing. Reload to see all."
+        )
+    if withheld:
+        report.gaps.append("health: console messages from sites that the settings deny are left out.")
     if errors := [message for message in messages if message.level == "error"]:
         details = [message_line(error, known, 300) for error in errors[:_MOST_LISTED]]
         text = f"{count(len(errors), 'error')} in the console"

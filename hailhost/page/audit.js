@@ -1,7 +1,7 @@
 /** What an audit needs from the page: timings, search-engine basics, and links. */
 
 import { describe } from "./describe.js";
-import { shorten, squeeze } from "./dom.js";
+import { nodeId, shorten, squeeze } from "./dom.js";
 import { allRoots } from "./tokens.js";
 import { isVisible } from "./visible.js";
 
@@ -15,6 +15,16 @@ const ACTS = `[download], [onclick], [role=button], [rel~=nofollow], [data-metho
 /** @param {string} selector */
 function all(selector) {
   return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+function frames() {
+  return /** @type {HTMLIFrameElement[]} */ (all("iframe, frame")).map((frame) => ({
+    node: nodeId(frame),
+    isOwn: !!frame.contentDocument,
+    // A lazy frame holds an empty document until it is near the screen.
+    isWaiting: frame.contentDocument?.URL === "about:blank" && frame.src.startsWith("http"),
+    isVisible: isVisible(frame),
+  }));
 }
 
 export function timings() {
@@ -65,39 +75,47 @@ export function seo() {
     description: shorten(meta("description"), 1000),
     robots: meta("robots"),
     h1Count: headings.filter((heading) => level(heading) === 1).length,
-    skipCount: skips.length,
-    skips: skips.slice(0, MOST_LISTED).map(({ heading, from }) => ({
-      control: describe(heading),
-      text: shorten(squeeze(/** @type {HTMLElement} */ (heading).innerText), 80),
-      from,
-      to: level(heading),
-    })),
+    frames: frames().filter((frame) => frame.isVisible),
+    skips: {
+      count: skips.length,
+      items: skips.slice(0, MOST_LISTED).map(({ heading, from }) => ({
+        control: describe(heading),
+        text: shorten(squeeze(/** @type {HTMLElement} */ (heading).innerText), 80),
+        from,
+        to: level(heading),
+      })),
+    },
     noAlt: listed(images.filter((image) => !image.hasAttribute("alt"))),
     poorAlt: listed(images.filter((image) => isFileName(squeeze(image.getAttribute("alt"))))),
   };
 }
 
-/** @type {Map<string, Element>} */
-const linkTo = new Map();
-
-/** Each other address of this origin, with all that its links say. */
-export function links() {
-  /** @type {Map<string, {url: string, words: string, acts: boolean}>} */
-  const found = new Map();
-  linkTo.clear();
+/** @returns {Generator<{link: Element, address: URL, url: string}>} The links to other pages of this origin. */
+function* ownLinks() {
+  const { origin, href: page } = (top ?? window).location; // A `srcdoc` frame's own address has no origin.
+  const shown = [page, location.href].map((href) => href.split("#")[0]);
   for (const link of all("a[href], area[href]")) {
     const href = link.getAttribute("href") ?? "";
     if (!URL.canParse(href, link.baseURI)) continue;
     const address = new URL(href, link.baseURI);
     const url = address.href.split("#")[0];
-    if (!url.startsWith("http") || address.origin !== location.origin || url === location.href.split("#")[0])
-      continue;
+    if (url.startsWith("http") && address.origin === origin && !shown.includes(url))
+      yield { link, address, url };
+  }
+}
+
+/** Each other address of this origin, with all that its links say. */
+export function links() {
+  /** @type {Map<string, {url: string, words: string, acts: boolean}>} */
+  const found = new Map();
+  for (const { link, address, url } of ownLinks()) {
     if (url.length > 2000 || (!found.has(url) && found.size >= MOST_LINKS)) continue;
     const entry = found.get(url) ?? { url, words: "", acts: !!(address.username || address.password) };
     for (const words of [
       link.textContent,
       link.getAttribute("aria-label"),
       link.getAttribute("title"),
+      link.getAttribute("alt"),
       link.querySelector("img")?.alt,
     ]) {
       const line = `${squeeze(words).slice(0, 80)}\n`;
@@ -106,9 +124,16 @@ export function links() {
     }
     entry.acts ||= link.matches(ACTS);
     found.set(url, entry);
-    if (!linkTo.has(url)) linkTo.set(url, link);
   }
-  return [...found.values()];
+  return { links: [...found.values()], frames: frames() };
+}
+
+/** @param {string[]} urls The first link to each. */
+export function linksTo(urls) {
+  /** @type {Record<string, object>} */
+  const controls = {};
+  for (const { link, url } of ownLinks()) if (urls.includes(url)) controls[url] ??= describe(link);
+  return controls;
 }
 
 let asking = new AbortController();
@@ -116,34 +141,33 @@ let asking = new AbortController();
 /**
  * Redirects are not followed: one may lead to an action, or off the site.
  * @param {string[]} urls
- * @param {number} milliseconds
+ * @param {number} allMs
+ * @param {number} eachMs So that a few links that hang leave time for the others.
  */
-export async function askHeads(urls, milliseconds) {
+export async function askHeads(urls, allMs, eachMs) {
   asking = new AbortController();
-  const signal = AbortSignal.any([asking.signal, AbortSignal.timeout(milliseconds)]);
-  /** @type {{url: string, status: number | "redirect" | "unreachable", control?: object}[]} */
+  const ended = AbortSignal.any([asking.signal, AbortSignal.timeout(allMs)]);
+  /** @type {{url: string, status: number | string}[]} */
   const answers = [];
   const waiting = [...urls];
   const work = async () => {
-    for (let url = waiting.shift(); url && !signal.aborted; url = waiting.shift()) {
+    for (let url = waiting.shift(); url && !ended.aborted; url = waiting.shift()) {
+      const late = AbortSignal.timeout(eachMs);
       const status = await fetch(url, {
         method: "HEAD",
         redirect: "manual",
         mode: "same-origin",
         cache: "no-store",
-        signal,
+        signal: AbortSignal.any([ended, late]),
       }).then(
-        (response) => response.status || /** @type {const} */ ("redirect"),
-        () => /** @type {const} */ ("unreachable"),
+        (response) => response.status || "redirect",
+        () => (late.aborted ? "timeout" : "unreachable"),
       );
-      if (status === "unreachable" && signal.aborted) return;
-      const link = linkTo.get(url);
-      const isFine = status === "redirect" || (status !== "unreachable" && status < 400);
-      answers.push({ url, status, control: !isFine && link?.isConnected ? describe(link) : undefined });
+      if (status === "unreachable" && ended.aborted) return;
+      answers.push({ url, status });
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
-  linkTo.clear();
   return answers;
 }
 

@@ -29,6 +29,12 @@ _NAMED_VALUE = re.compile(
                    |[^\s,;&"'<>{{}}\[\])]++)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_COMPLAINT = re.compile(
+    r"(?<=: )(?:too (?:short|long|weak|common|many)|(?:has|is) (?:expired|required|missing|invalid|too)"
+    r"|must (?:be|have|contain|not)|(?:cannot|can't) be|does not|not (?:found|valid|provided)"
+    r"|expired (?:at|on))(?![^\s.,;\"'])"
+)
+"""Whole phrases only: any one word, "expired" too, may be somebody's password."""
 _HEADER = re.compile(
     rf"""(?P<name>(?:authorization|cookies?)\\?["']?\ {{0,3}}[:=]\ {{0,3}})(?P<value>{_QUOTED}|[^\n}}]++)""",
     re.IGNORECASE,
@@ -85,9 +91,13 @@ class KnownSecrets:
     def scrub(self, text: str) -> str:
         """Call it before shortening, or the start of a secret may stay."""
         text = _SELF_EVIDENT.sub(REDACTED, self.hide_values(text))
-        text = _NAMED_VALUE.sub(_without_value, _HEADER.sub(_without_value, text))
+        text = _NAMED_VALUE.sub(_unless_complaint, _HEADER.sub(_without_value, text))
         text = _URL_CREDENTIAL.sub(rf"\1{REDACTED}", text)
         return _CARD.sub(lambda match: REDACTED if _passes_luhn(match[0]) else match[0], text)
+
+
+def _unless_complaint(match: re.Match[str]) -> str:
+    return match[0] if _COMPLAINT.match(match.string, match.start("value")) else _without_value(match)
 
 
 def _without_value(match: re.Match[str]) -> str:

@@ -85,13 +85,14 @@ def test_the_link_check_sends_only_head_and_triggers_nothing(open_page, site):
     page = open_page(f"""<a href=/fine>Fine</a><a href=/fine#part>Again</a><a href=/missing>Old news</a>
         <a href=/picky>Picky</a><a href=/hop>Hop</a><a href={site.url("/elsewhere", "b.test")}>Elsewhere</a>
         <a href=/logout>Bye</a><a href=/s/9>Sign out</a><a href=/items/3 data-method=delete>Bin</a>
+        <a href=/vm/3/start>Go</a><a href=/bye>✕</a>
         <script>console.error("Cart is broken")</script>""")
     before = len(site.requests)
     text = page.call("browser_extract", read="audit", checks=["health"])
     sent = [(each.method, each.path) for each in site.requests[before:] if each.path != "/favicon.ico"]
     assert sorted(sent) == [("HEAD", path) for path in ("/fine", "/hop", "/missing", "/picky")]
     assert f'1 dead link\n  404 /missing [{page.ref("Old news")}] link "Old news"' in text
-    assert "Skipped, as they look like actions: /logout, /s/9, /items/3" in text
+    assert "Skipped 5 that may be actions: /logout, /s/9, /items/3, /vm/3/start, /bye" in text
     assert "/picky (405), /hop (redirect)" in text
     assert '1 error in the console\n  error "Cart is broken"' in text
     assert "missing" not in page.call("browser_extract", read="network") + page.call(
@@ -100,7 +101,30 @@ def test_the_link_check_sends_only_head_and_triggers_nothing(open_page, site):
     page.js(
         "document.body.innerHTML = Array.from({length: 130}, (_, n) => `<a href=/fine?${n}>Page</a>`).join('')"
     )
-    assert "30 not checked" in page.call("browser_extract", read="audit", checks=["health"])
+    assert re.search(
+        r"Incomplete.*\n.*30 not checked", page.call("browser_extract", read="audit", checks="health")
+    )
+
+
+def test_an_audit_looks_in_frames_and_says_what_it_could_not_see(open_page, site):
+    done = threading.Event()
+    site.route("/hang", lambda _: done.wait(30) and "")
+    inner = site.page(
+        "<a href=/gone>Guide</a><iframe srcdoc='<img width=20 height=20 src=data:,><a href=/lost>Map</a>'></iframe>"
+    )
+    page = open_page(f"""<iframe src={inner}></iframe><iframe src={site.page("Advert", host="b.test")}></iframe>
+        {"".join(f"<a href=/hang?{number}>Slow</a>" for number in range(4))}
+        <script>console.error("Early"); for (let n = 0; n < 1010; n++) console.log(n)</script>""")
+    try:
+        text = page.call("browser_extract", read="audit", checks=["health", "seo"])
+    finally:
+        done.set()
+    assert "Incomplete." in text
+    assert re.search(r"the log dropped \d+ older console messages", text)
+    assert "4 links gave no answer in 2 s: /hang?0, /hang?1, /hang?2, /hang?3" in text
+    assert f'404 /gone [{page.ref("Guide")}] link "Guide"\n  404 /lost [{page.ref("Map")}]' in text
+    assert "1 image without alt text" in text
+    assert text.count("1 frame of another origin left out") == 2
 
 
 def test_at_the_deadline_an_audit_gives_what_it_has(chrome, agent, site):

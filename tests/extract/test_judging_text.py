@@ -2,7 +2,7 @@
 
 import pytest
 
-from hailhost.extract.links import looks_like_action
+from hailhost.extract.action_links import looks_like_action
 from hailhost.tab.redaction import KnownSecrets
 
 
@@ -18,6 +18,9 @@ from hailhost.tab.redaction import KnownSecrets
         ("Authorization: Basic YW5uOnB3", "Authorization: [redacted]"),
         ("sent Bearer abcdef1234567890", "sent Bearer [redacted]"),
         ("got eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.c2ln ok", "got [redacted] ok"),
+        ("Invalid password: expired", "Invalid password: [redacted]"),
+        ("invalid password: too5hort for ann", "invalid password: [redacted] for ann"),
+        ("password=too short", "password=[redacted] short"),
         ("paid by 4242 4242 4242 4242.", "paid by [redacted]."),
         ("https://ann:pw@x.test/cb?code=0123456789abcdef&x=1", "https://x.test/cb?code=[redacted]&x=1"),
     ],
@@ -33,6 +36,8 @@ def test_secrets_are_known_by_name_or_shape(text, scrubbed):
         "SyntaxError: Unexpected token '<', at 1766642400000",
         '{"code":"E_STOCK","author":"Ann","max_tokens":5,"shipping":"fast"}',
         '{"password": ["is too short"]}',
+        '{"error":"Invalid token: expired at noon"}',
+        "invalid password: too short",
         "order 4242424242424241 took 1.123 s",
     ],
 )
@@ -69,13 +74,25 @@ def test_a_known_value_goes_in_every_spelling():
         ("/index.php?action=x", ""),
         ("/x?_wpnonce=1", ""),
         ("/x?unsubscribe", ""),
+        *[
+            (path, "")
+            for path in ("/keys/regenerate", "/plan/upgrade", "/cancelorder.php?id=3", "/unban?u=4")
+        ],
+        *[
+            (path, "")
+            for path in ("/todos/5/complete", "/vm/3/hibernate/", "/doc/9f8e7d6c-1a2b/make-primary")
+        ],
+        *[("/x", label) for label in ("Unarchive", "Pause", "Redeploy", "♥", "X", " ")],
         ("/x", "Details\nCancel my order and tell the seller"),
     ],
 )
 def test_links_that_may_act(path, words):
-    assert looks_like_action(f"https://x.test{path}", words)
+    assert looks_like_action(f"https://x.test{path}", words or "Here")
 
 
-@pytest.mark.parametrize("path", ["/about", "/blog/2026/address-book?page=2", "/settings", "/docs/starting"])
+@pytest.mark.parametrize(
+    "path",
+    ["/about", "/blog/2026/address-book?page=2", "/settings", "/docs/starting", "/posts/3", "/releases"],
+)
 def test_links_that_only_lead_somewhere(path):
     assert not looks_like_action(f"https://delete.test{path}", "More about us")
