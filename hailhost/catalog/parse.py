@@ -38,6 +38,10 @@ _LOOPBACK = re.compile(
 )
 
 
+class _BadEntry(ValueError):
+    """One entry of an object. The message names it."""
+
+
 def parse_arguments(tool: type[T], given: Mapping[str, Any]) -> T:
     fields = _fields_by_spelling(tool)
     values: dict[str, Any] = {}
@@ -79,11 +83,16 @@ def _read(tool: type[Tool], name: str, field: "attrs.Attribute[Any]", value: obj
         read = _converter.structure(value, without_none(field.type))
         if (least is None or read >= least) and (most is None or read <= most):
             return read
+    except _BadEntry as error:
+        raise BadArguments(f"{tool.name}: in {name}, {error}.") from None
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         pass
+    raise BadArguments(f"{tool.name}: {name} takes {what_it_takes(field)}, not {_shown(value)}.")
+
+
+def _shown(value: object) -> str:
     # Lists and objects may hold text meant for a secret field.
-    shown = "that" if isinstance(value, list | dict) else shorten(json.dumps(value, default=str), 60)
-    raise BadArguments(f"{tool.name}: {name} takes {what_it_takes(field)}, not {shown}.")
+    return "that" if isinstance(value, list | dict) else shorten(json.dumps(value, default=str), 60)
 
 
 def _describe(kind: Any) -> str:
@@ -167,7 +176,14 @@ def _mapping(value: object, kind: Any) -> dict[str, Any]:
     value = json.loads(value) if isinstance(value, str) else {} if value is None else value
     if not isinstance(value, dict):
         raise ValueError
-    return {str(key): _converter.structure(item, get_args(kind)[1]) for key, item in value.items()}
+    return {str(key): _entry(str(key), item, get_args(kind)[1]) for key, item in value.items()}
+
+
+def _entry(key: str, item: object, kind: Any) -> Any:
+    try:
+        return _converter.structure(item, kind)
+    except ValueError:
+        raise _BadEntry(f"{quote(key, 60)} takes {_describe(kind)}, not {_shown(item)}") from None
 
 
 def _record(value: object, kind: Any) -> Any:
