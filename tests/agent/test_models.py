@@ -164,6 +164,7 @@ def test_retry_after_as_a_date_or_nonsense():
 
     assert 20 < pause(formatdate(time.time() + 30, usegmt=True)) <= 30
     assert [pause(value) for value in ("-3", "nan", "soon")] == [0, None, None]
+    assert pause("Fri, 31 Dec 99999 23:59:59 GMT") is None
 
 
 @both_apis
@@ -178,7 +179,10 @@ def test_retry_after_as_a_date_or_nonsense():
         (error(404, "no model"), 1, "no model named scripted.*Check the API, base URL and model name"),
         (error(429, "insufficient_quota"), 1, "out of credit"),
         (error(429, "slow", retry_after=3600), 1, "limiting requests.*pause of 3600 s"),
-        (error(429, "slow"), 4, "limiting requests"),
+        (error(429, "Rate limit exceeded for api_key: abc"), 4, "limiting requests"),
+        (error(403, "Country, region, or territory not supported"), 1, "this region.*another server"),
+        (error(403, "This API key may not use that model"), 1, "denied access"),
+        (error(400, "API key not valid"), 1, "refused the API key"),
         (Raw(503, "<html>down</html>"), 4, r"is failing \(HTTP 503\)"),
         (Raw(200, {"error": {"code": 502, "message": "provider down"}}), 4, "provider down"),
         (error(400, "exceeds the available context size"), 1, "too long.*context size"),

@@ -16,6 +16,7 @@ SETTINGS = "the HailBrowser extension's Settings → Models"
 _TOO_LONG = r"context.{0,12}(length|size|window)|prompt is too long"
 _NO_CREDIT = r"insufficient_quota|credit balance"
 _BAD_KEY = r"api.key"
+_REGION = r"\b(country|region|territory|location)\b"
 _SCHEMA = r"response.format|output.config|schema|tool.choice|grammar|structured"
 
 
@@ -49,8 +50,11 @@ class Refusal:
                 continue
             if math.isfinite(seconds):
                 return max(seconds, 0)
-        date = parsedate_tz(self.headers.get("retry-after", ""))
-        return max(mktime_tz(date) - time.time(), 0) if date else None
+        try:
+            date = parsedate_tz(self.headers.get("retry-after", ""))
+            return max(mktime_tz(date) - time.time(), 0) if date else None
+        except (ValueError, OverflowError):
+            return None
 
     def simpler(self, request: Request, abilities: Abilities, schema_forms: int) -> Abilities | None:
         """The abilities to try next, where this looks like a complaint about a feature."""
@@ -72,10 +76,16 @@ class Refusal:
         return None
 
     def explain(self, server: str, model: str) -> str:
-        if self.status in (401, 403) or self.mentions(_BAD_KEY):
-            problem, fix = "refused the API key", f"Enter a valid key in {SETTINGS}."
-        elif self.status == 402 or self.mentions(_NO_CREDIT):
+        # A limit, a permission or a server's own fault may well name the key, and a new one would not help.
+        if self.status == 402 or self.mentions(_NO_CREDIT):
             problem, fix = "says that the account is out of credit", "Add credit, or choose another model."
+        elif self.status in (400, 403, 451) and self.mentions(_REGION) and self.mentions("support|availab"):
+            problem, fix = "does not serve this region", f"Choose another server in {SETTINGS}."
+        elif self.status == 401 or (self.status == 400 and self.mentions(_BAD_KEY)):
+            problem, fix = "refused the API key", f"Enter a valid key in {SETTINGS}."
+        elif self.status == 403:
+            problem = "denied access"
+            fix = f"Check that the key and its account may use {model}, or choose another in {SETTINGS}."
         elif self.status == 413 or self.mentions(_TOO_LONG):
             problem = f"found the prompt too long for {model}"
             fix = "Raise the server's context size, or use ultrafast mode, whose prompts are short."
