@@ -2,11 +2,11 @@
 
 tasks      the latest task of each client, and the three tools
 task       one task: starting, watching, resuming, stopping
-normal     the tool-calling loop; `history` keeps its conversation small
+normal     the tool-calling loop; `history` keeps its conversation small, `reads` its extracts apart
 ultrafast  the loop of one decision a step; `view` is what it sees, `offer` what it may choose
 job        what both loops work with
 driver     the loops' only way to the browser
 record     the step log, the limits and the closing report
-values     the caller's values: which field each fits, and which must stay unseen
+values     the caller's values; `matching` finds the field of each, `redaction` keeps secret ones unseen
 models     OpenAI-compatible and Anthropic servers
 """

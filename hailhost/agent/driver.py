@@ -23,9 +23,21 @@ from hailhost.errors import (
     UnknownTab,
 )
 from hailhost.settings import Settings
+from hailhost.tab.frames import Frame
+from hailhost.tab.report import NO_CHANGE
 from hailhost.tab.tab import Tab
 from hailhost.tab.turn import Turn
-from hailhost.tools.dispatch import Call, Desk, Outcome, deadline, observed, perform, run_step, take_turn
+from hailhost.tools.dispatch import (
+    Access,
+    Call,
+    Desk,
+    Outcome,
+    deadline,
+    observed,
+    perform,
+    run_step,
+    take_turn,
+)
 from hailhost.wire.messages import Image
 
 T = TypeVar("T")
@@ -33,6 +45,7 @@ A = TypeVar("A", bound=Tool)
 Revise = Callable[[Turn], Awaitable[Tool]]
 
 _LOAD_SECONDS = 3
+_POLL_SECONDS = 0.04
 _TAB_MARKER = re.compile(r"\[tab (\d+)\]")
 
 
@@ -71,6 +84,10 @@ class Driver:
     @property
     def tab_id(self) -> int | None:
         return self.tabs[-1] if self.tabs else None
+
+    @property
+    def other_tabs(self) -> list[int]:
+        return [tab_id for tab_id in self.tabs[:-1] if tab_id in self._browser.tabs]
 
     @property
     def settings(self) -> Settings:
@@ -150,16 +167,36 @@ class Driver:
         if revise is None:
             outcome = await perform(call, args)
         else:
+            access: Access = "reads" if args.read_only else "acts"
 
             async def revised(turn: Turn) -> Outcome:
-                await turn.attach()
+                await turn.attach(acts=access == "acts")
                 real = await revise(turn)
                 with observed(call, real):
                     return await run_step(turn, real)
 
             with deadline(call, self._timeout):
-                outcome = await take_turn(call, tab, "acts", revised)
+                outcome = await take_turn(call, tab, access, revised)
         return Done(outcome.text, outcome.is_error, bool(call.turn and call.turn.had_effect), outcome.image)
+
+    async def await_answer(self, done: Done, frame: Frame, seconds: float) -> Done:
+        """Gives the page time to answer an input of which no effect was seen. Clocks are no answer."""
+
+        async def ask(turn: Turn) -> None:
+            for each in frame.lineage():
+                await turn.run(each, "dom.route")  # Any reply brings word of late effects.
+
+        tab, until = await self.tab(), anyio.current_time() + seconds
+        while not tab.news and anyio.current_time() < until:
+            await anyio.sleep(_POLL_SECONDS)
+            try:
+                await self.read(ask)
+            except (HailError, ChromeError):
+                break  # A dialog or a navigation, which the next look shows.
+        if not (news := await self.take_news(tab)):
+            return done
+        lines = [line for line in done.text.splitlines() if line != NO_CHANGE]
+        return evolve(done, text="\n".join([*lines, *news]), had_effect=True)
 
     async def take_news(self, tab: Tab) -> list[str]:
         """Only this tab's: what happens in the client's other tabs is none of the model's business."""

@@ -2,19 +2,23 @@
 
 import re
 
+import anyio
+
 from hailhost.agent.driver import Done, Revise, amended
 from hailhost.agent.history import History, untrusted
 from hailhost.agent.job import UNTRUSTED, Job
+from hailhost.agent.matching import Field
 from hailhost.agent.models.chat import Call, CallResult, Function, Json, Prompt, Reply, Request, closed_object
 from hailhost.agent.models.client import model_for
 from hailhost.agent.models.failures import SETTINGS
+from hailhost.agent.reads import TaskArchive, TaskCaller
 from hailhost.agent.record import Ended, Status
-from hailhost.agent.values import Field
 from hailhost.catalog import tools_in
 from hailhost.catalog.acting import Batch, HandleDialog, Javascript, SelectOption, Type
 from hailhost.catalog.declare import Ref, Tool, parameters
+from hailhost.catalog.extract import BrowserExtract
 from hailhost.catalog.parse import parse_arguments
-from hailhost.catalog.reading import Find, ReadPage, Screenshot
+from hailhost.catalog.reading import Find, ReadPage, Screenshot, Wait
 from hailhost.catalog.schema import input_schema
 from hailhost.catalog.tabs import TabsClose, TabsCreate, TabsSelect
 from hailhost.catalog.tasks import RunTask
@@ -46,7 +50,8 @@ _FINISH = Function(
     ),
 )
 _NUDGE = (
-    "Call a tool, or finish. Another answer without a call will be taken to mean that the goal is reached."
+    "Call a tool, or call finish with the status and your answer. "
+    "Another answer without a call ends the task as not done."
 )
 _REF = re.compile(r"ref_\d+")
 
@@ -55,8 +60,10 @@ class Normal:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._history = History()
+        self._archive = TaskArchive(job.values.redact)
         self._results: set[int] = set()
         self._has_called = False
+        self._just_waited = False
 
     async def run(self) -> None:
         """Ends only by raising Ended."""
@@ -76,7 +83,8 @@ class Normal:
             elif not was_nudged:
                 self._history.add(reply, [Prompt(_NUDGE)])
             elif self._has_called:
-                raise Ended(Status.DONE, reply.text)
+                # Prose may as well give up as report success, so only `finish` can say done.
+                raise Ended(Status.BLOCKED, f"The model stopped without a verdict. It said: {reply.text}")
             else:
                 fix = f"Choose a model that can in {SETTINGS}, or use ultrafast mode."
                 raise Ended(
@@ -117,11 +125,16 @@ class Normal:
             if call.name == _FINISH.name and len(reply.calls) == 1 and (ending := _ending(call.arguments)):
                 self._history.add(reply, [CallResult(call.id, "Noted.")])
                 raise ending
-            tab_id = self._job.driver.tab_id
+            tab_id, started = self._job.driver.tab_id, anyio.current_time()
             done = await self._use(call, tools)
             is_read = call.name in tools and tools[call.name].read_only
+            # A look at the page after a wait is a part of the waiting.
+            is_waiting = call.name == Wait.name or (is_read and self._just_waited)
+            self._just_waited = call.name == Wait.name
             record.log(
-                _read_line(call, done) if is_read and not done.failed else done.gist, failed=done.failed
+                _read_line(call, done) if is_read and not done.failed else done.gist,
+                failed=done.failed,
+                waited=anyio.current_time() - started if is_waiting else None,
             )
             # The same result again, as from reading twice or toggling back and forth, is no progress.
             result = hash((_REF.sub("", done.text), done.image))
@@ -182,6 +195,12 @@ class Normal:
                     raise RefusedByPolicy("Refused: the picture could show a secret. Use read_page.")
             return args
 
+        async def with_own_reads(turn: Turn) -> Tool:
+            turn.caller = TaskCaller(turn.caller, self._archive)
+            return args
+
+        if isinstance(args, BrowserExtract):
+            return with_own_reads
         if isinstance(args, Screenshot):
             return refuse_secrets_on_show if values.has_secrets else None
         return fill_in if isinstance(args, Type | SelectOption) else None
@@ -233,7 +252,7 @@ def _ending(arguments: Json | None) -> Ended | None:
 
 
 def _read_line(call: Call, done: Done) -> str:
-    if call.name == "wait":
+    if call.name == Wait.name:
         return done.gist
     if call.name == Find.name:
         return f"Looked for {quote(str((call.arguments or {}).get('query')), 80)}."

@@ -4,13 +4,14 @@ No I/O. The model can only point: whatever it says, nothing but an offered pair 
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 
 from attrs import frozen
 
+from hailhost.agent.matching import Field
 from hailhost.agent.models.chat import Json, answer_in, closed_object
-from hailhost.agent.values import Field, Values
+from hailhost.agent.values import Values
 from hailhost.agent.view import TEXT_LIMIT, Room, View
 from hailhost.tab.entries import Control, Text
 from hailhost.tab.refs import Binding
@@ -51,6 +52,7 @@ class Element:
     value_name: str | None = None
     accepts: bool | None = None
     """For the two buttons of a JavaScript dialog."""
+    tab_id: int | None = None
 
 
 @frozen
@@ -69,14 +71,19 @@ def _scrolls(room: Room) -> set[Operation]:
 
 
 class Offer:
-    def __init__(self, view: View, values: Values, goal: str, unfolded: Collection[Binding] = ()) -> None:
-        """`unfolded` are the long selects of which the model has asked to see every option."""
+    def __init__(
+        self, view: View, values: Values, goal: str, unfolded: Collection[Binding], tabs: Mapping[int, str]
+    ) -> None:
+        """`unfolded` are the long selects to list whole, and `tabs` the task's other tabs, with their titles."""
         self.view = view
         self.elements: list[Element] = []
         self._values = values
         self._goal = goal.casefold()
         self._unfolded = unfolded
-        self._matched = values.match([Field.of(c) for c in view.all_controls if takes_text(c) or c.options])
+        fields = [
+            Field.of(c, view.markup.get(c.binding)) for c in view.all_controls if takes_text(c) or c.options
+        ]
+        self._matched = values.match(fields)
         self._lines = [values.redact(view.heading)]
         if view.dialog:
             self._add_dialog()
@@ -85,6 +92,9 @@ class Offer:
                 self._add_control(entry)
             else:
                 self._lines.append(Text(text=values.redact(entry.text), mark=entry.mark).line(TEXT_LIMIT))
+        for tab_id, title in tabs.items():
+            element = Element(frozenset({Operation.CLICK}), tab_id=tab_id)
+            self._add(element, f"browser tab {title}", "click to go there")
         possible = _ALWAYS.union(_scrolls(view.page), *(element.operations for element in self.elements))
         self.operations = [operation for operation in Operation if operation in possible]
 

@@ -12,6 +12,8 @@ from hailhost.agent.values import Values
 from hailhost.text import count, defang, shorten
 
 IDLE_STEPS = 5
+IDLE_SECONDS = 120
+"""Waiting is no failed attempt, so it has a budget of time and not of steps."""
 _STEP_CHARS, _SUMMARY_CHARS, _STEPS_SHOWN = 240, 6000, 60
 
 
@@ -56,11 +58,12 @@ class Record:
         self._earlier_seconds = 0.0
         self._started = time.monotonic()
         self._max_steps = self._steps_left = self._idle = 0
+        self._waited = 0.0
 
     def begin_run(self, max_steps: int) -> None:
         self.status, self.summary, self._started = Status.RUNNING, "", time.monotonic()
         self._max_steps = self._steps_left = max_steps
-        self._idle = 0
+        self.saw_effect()
         self._on_change()
 
     def end_run(self, status: Status, summary: str) -> None:
@@ -73,21 +76,26 @@ class Record:
         running = self.status is Status.RUNNING
         return self._earlier_seconds + (time.monotonic() - self._started if running else 0)
 
-    def log(self, text: str, *, failed: bool = False, free: bool = False) -> None:
-        """A `free` step is one that no model chose, and counts toward no limit."""
+    def log(
+        self, text: str, *, failed: bool = False, free: bool = False, waited: float | None = None
+    ) -> None:
+        """A `free` step is one that no model chose, and counts toward no limit. `waited` is a wait's seconds."""
         if not free:
             self._steps_left -= 1
-            self._idle += 1
+            self._idle += waited is None
+            self._waited += waited or 0
         line = " ".join(self._values.redact(text).split())
         self.steps.append(Step(len(self.steps) + 1, shorten(line, _STEP_CHARS), failed))
         self._on_change()
 
     def saw_effect(self) -> None:
-        self._idle = 0
+        self._idle, self._waited = 0, 0.0
 
     def check_limits(self) -> None:
         if self._idle >= IDLE_STEPS:
             raise Ended(Status.BLOCKED, f"The last {IDLE_STEPS} steps had no effect, so the task gave up.")
+        if self._waited >= IDLE_SECONDS:
+            raise Ended(Status.BLOCKED, f"Nothing came of {IDLE_SECONDS} s of waiting, so the task gave up.")
         if self._steps_left <= 0:
             raise Ended(
                 Status.LIMIT,

@@ -16,7 +16,7 @@ from hailhost.agent.record import Ended, Record, Status
 from hailhost.agent.ultrafast import Ultrafast
 from hailhost.agent.values import Values
 from hailhost.catalog.tasks import Mode, RunTask
-from hailhost.errors import HailError
+from hailhost.errors import BlockedPage, HailError, RefusedByPolicy
 from hailhost.text import shorten
 
 SLOTS: dict[Mode, Slot] = {"normal": "normal", "ultrafast": "decision"}
@@ -106,6 +106,8 @@ class Task:
                     await self._work()
             except Ended as ended:
                 status, summary = ended.status, ended.summary
+            except (RefusedByPolicy, BlockedPage) as refusal:
+                status, summary = Status.BLOCKED, str(refusal)
             except HailError as error:
                 status, summary = Status.ERROR, str(error)
             except Exception as error:

@@ -42,16 +42,7 @@ class Tasks:
         return self._tasks.get(client.id)
 
     def start(self, client: Client, order: RunTask, timeout: float) -> Task:
-        earlier = self.of(client)
-        if earlier and earlier.is_running:
-            raise BadArguments("A task is still running. Wait for it with task_status, or call stop_task.")
-        if not order.goal.strip() or len(order.goal) > MOST_GOAL_CHARS:
-            raise BadArguments(
-                f"run_task: goal takes what is to be done, in at most {MOST_GOAL_CHARS:,} characters."
-            )
-        if order.mode == "ultrafast" and order.url is None and client.current_tab is None:
-            raise BadArguments("Ultrafast mode needs a page to start on. Give a URL, or choose a tab first.")
-        _check_values(order.values)
+        self._check(client, order)
         task = Task(order, Driver(self._desk, client, timeout), self.learned, self._changed)
         task.start(self._desk.browser.tasks)
         self._tasks[client.id] = task
@@ -65,8 +56,8 @@ class Tasks:
             raise BadArguments(f"The task is not waiting for a person: its status is {task.record.status}.")
 
     async def run_task(self, call: Call, args: RunTask) -> Outcome:
-        earlier = self.of(call.client)
-        if args.tab_id is not None and not (earlier and earlier.is_running):
+        if args.tab_id is not None:
+            self._check(call.client, args)  # A refused order must not move the client to another tab.
             await perform(call, TabsSelect(tab_id=args.tab_id))
         await anyio.lowlevel.checkpoint_if_cancelled()
         return await _answer(call, self.start(call.client, args, call.timeout))
@@ -87,6 +78,18 @@ class Tasks:
         task.stop("Stopped by stop_task.")
         await task.ended()
         return Outcome(task.record.report(task.driver.tab_id, "" if was_live else "It had already ended."))
+
+    def _check(self, client: Client, order: RunTask) -> None:
+        earlier = self.of(client)
+        if earlier and earlier.is_running:
+            raise BadArguments("A task is still running. Wait for it with task_status, or call stop_task.")
+        if not order.goal.strip() or len(order.goal) > MOST_GOAL_CHARS:
+            raise BadArguments(
+                f"run_task: goal takes what is to be done, in at most {MOST_GOAL_CHARS:,} characters."
+            )
+        if order.mode == "ultrafast" and (order.url, order.tab_id, client.current_tab) == (None, None, None):
+            raise BadArguments("Ultrafast mode needs a page to start on. Give a URL, or choose a tab first.")
+        _check_values(order.values)
 
     def _changed(self) -> None:
         for listener in self.on_change:

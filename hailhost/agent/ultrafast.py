@@ -1,5 +1,6 @@
 """Ultrafast mode: look, make one request for one decision, check its target again, act."""
 
+import re
 from contextlib import suppress
 
 import anyio
@@ -8,20 +9,19 @@ from attrs import evolve
 from hailhost.agent.driver import Done, amended
 from hailhost.agent.history import untrusted
 from hailhost.agent.job import UNTRUSTED, Job
+from hailhost.agent.matching import Field
 from hailhost.agent.models.chat import Prompt, Request, answer_in, closed_object
 from hailhost.agent.models.failures import SETTINGS
-from hailhost.agent.offer import Decision, Element, Offer, Operation, Rejected
+from hailhost.agent.offer import Decision, Element, Offer, Operation, Rejected, takes_text
 from hailhost.agent.record import Ended, Status
-from hailhost.agent.values import Field
-from hailhost.agent.view import View, look, room_at
+from hailhost.agent.view import View, look, markup_of, room_around
 from hailhost.catalog.acting import Click, HandleDialog, PressKey, Scroll, SelectOption, Type
 from hailhost.catalog.declare import Ref, Tool
 from hailhost.errors import (
     BadArguments,
-    BlockedPage,
     DialogOpen,
     DocumentGone,
-    RefusedByPolicy,
+    HailError,
     StaleRef,
     TabLost,
     Unreachable,
@@ -44,7 +44,7 @@ Leave fields that are already right. Do not repeat a step that changed nothing.
 
 WRITING = f"""You write the text for one field of a web page, to serve a goal. Answer with JSON alone: \
 {{"text": "..."}}. To use a given value, write its {{{{name}}}}. Never invent personal details or credentials: \
-where the goal does not give what is needed, the text is "".
+where the goal does not give what is needed, the text is null. "" empties the field.
 {UNTRUSTED}"""
 
 _MOST_REJECTED = 3
@@ -52,8 +52,11 @@ _RECENT_STEPS = 8
 _REPLY_TOKENS = 2048
 """A decision takes twenty, but some models think first."""
 _LONGEST_WAIT = 8
+_ANSWER_SECONDS = 1
+"""A page that answers late would otherwise get the same click again and again."""
 _SCROLL_OVERLAP = 0.85
 _TICK = 120
+_NUMBER = re.compile(r"\d+")
 _NO_REF = Ref(0)
 _ENTER = PressKey(keys="Enter")
 
@@ -63,6 +66,7 @@ class Ultrafast:
         self._job = job
         self._unfolded: set[Binding] = set()
         self._seen: set[int] = set()
+        self._titles: dict[int, str] = {}
         self._waits = 0
 
     async def run(self) -> None:
@@ -86,13 +90,18 @@ class Ultrafast:
                         f"Choose a decision model that keeps to a JSON schema in {SETTINGS}.",
                     ) from None
                 continue
+            started = anyio.current_time()
             done = await self._carry_out(decision, offer)
-            record.log(done.gist, failed=done.failed)
+            waited = anyio.current_time() - started if decision.operation is Operation.WAIT else None
+            record.log(done.gist, failed=done.failed, waited=waited)
             last, rejected = (decision.operation, done), 0
 
     async def _offer(self) -> Offer:
-        job = self._job
-        return Offer(await self._look(), job.values, job.goal, self._unfolded)
+        job, view = self._job, await self._look()
+        if job.driver.tab_id is not None and view.title:
+            self._titles[job.driver.tab_id] = view.title
+        tabs = {tab_id: self._titles.get(tab_id, str(tab_id)) for tab_id in job.driver.other_tabs}
+        return Offer(view, job.values, job.goal, self._unfolded, tabs)
 
     async def _look(self, tries: int = 3) -> View:
         driver = self._job.driver
@@ -103,8 +112,6 @@ class Ultrafast:
         tab = await driver.tab()
         try:
             return await driver.read(look)
-        except (RefusedByPolicy, BlockedPage) as refusal:
-            raise Ended(Status.BLOCKED, str(refusal)) from None
         except (DialogOpen, DocumentGone, TabLost) as error:
             if tab.dialogs.open:
                 return View(f"[tab {tab.id}]", dialog=tab.dialogs.open)
@@ -116,7 +123,9 @@ class Ultrafast:
         """A step had an effect if it led somewhere new. Text alone counts only if the step itself changed it."""
         view = offer.view
         controls = [(c.details(), c.on_screen) for c in view.entries if isinstance(c, Control)]
-        outline, whole = hash((view.heading, len(offer.elements), *controls)), hash(_text_of(view))
+        scrolled = [room.above for room in (view.page, *view.boxes.values())]
+        outline = hash((view.heading, len(offer.elements), *controls, *scrolled))
+        whole = hash(_text_of(view))
         reported = last and last[1].had_effect and last[0] not in (Operation.TYPE, Operation.SELECT)
         if outline not in self._seen or (reported and outline ^ whole not in self._seen):
             self._job.record.saw_effect()
@@ -134,12 +143,15 @@ class Ultrafast:
         self._waits = self._waits + 1 if operation is Operation.WAIT else 0
         match operation:
             case Operation.DONE | Operation.BLOCKED | Operation.NEEDS_PERSON:
-                raise self._ending(decision, offer.view)
+                raise await self._ending(decision, offer.view)
             case Operation.WAIT:
                 return await self._wait(offer)
             case Operation.SCROLL_UP | Operation.SCROLL_DOWN:
                 return await self._scroll(operation, element.control if element else None, offer.view)
         assert element
+        if element.tab_id is not None:
+            self._job.driver.switch_to(element.tab_id)
+            return Done(f"Went to tab {element.tab_id}.", had_effect=True)
         if element.control is None:
             return await self._answer_dialog(operation, element, offer)
         if operation is Operation.SELECT:
@@ -147,11 +159,23 @@ class Ultrafast:
         if operation is Operation.TYPE:
             text = await self._text_for(element, Field.of(element.control), element.control.title(), offer)
             return await self._input(element.control, Type(text=text))
-        return await self._input(element.control, Click() if operation is Operation.CLICK else _ENTER)
+        return await self._press(element.control, Click() if operation is Operation.CLICK else _ENTER, offer)
 
-    async def _input(self, control: Control, args: Tool, option: int | None = None) -> Done:
+    async def _press(self, control: Control, args: Tool, offer: Offer) -> Done:
+        markup = offer.view.markup.get(control.binding)
+        done = await self._input(control, args, destination=markup.destination if markup else "")
+        only_focuses = args is not _ENTER and takes_text(control)
+        if done.failed or done.had_effect or only_focuses:
+            return done
+        return await self._job.driver.await_answer(done, control.frame, _ANSWER_SECONDS)
+
+    async def _input(
+        self, control: Control, args: Tool, option: int | None = None, *, destination: str | None = None
+    ) -> Done:
         async def revise(turn: Turn) -> Tool:
             target = await _unchanged(turn, control)
+            if destination is not None and (await markup_of(turn, control)).destination != destination:
+                raise StaleRef("It leads elsewhere now.")
             if args is _ENTER:
                 _, holder = await focused(turn)
                 if holder is None or (holder.frame, holder.binding.node) != (
@@ -186,18 +210,19 @@ class Ultrafast:
         job = self._job
         if element.value_name is not None:
             return job.values[element.value_name]
-        text = ""
+        text = None
         if not field.secret:
             page = untrusted(f"{offer.listing}\nThe field to fill: {job.values.redact(title)}")
-            schema = closed_object(text={"type": "string"})
+            schema = closed_object(text={"anyOf": [{"type": "string"}, {"type": "null"}]})
             reply = await job.ask("text", Request(WRITING, [Prompt(f"{job.brief()}\n{page}")], schema=schema))
-            written = (answer_in(reply.text) or {}).get("text")
-            if not isinstance(written, str):
+            written = (answer_in(reply.text) or {}).get("text", False)
+            if not isinstance(written, str | None):
                 fix = f"Pass the text in values, or choose another text model in {SETTINGS}."
                 raise Ended(Status.ERROR, f"The text model gave a malformed answer for the {title}. {fix}")
             with suppress(BadArguments):  # It asked for a value that there is not, or that is not for here.
-                text = job.values.fill_in(written, field)
-        if not text:
+                text = written and job.values.fill_in(written, field)
+        # Nothing, for a field that is empty already, is how some models say that they do not know.
+        if text is None or not (text or (element.control and element.control.value)):
             job.record.log(f"No value for the {title}.")
             raise Ended(Status.WAITING, f"The {title} needs a value, which can be filled in on the page.")
         return text
@@ -220,25 +245,26 @@ class Ultrafast:
             if control is None:
                 return amended(args, amount=view.page.height * _SCROLL_OVERLAP / _TICK)
             target = Target.of(turn, control.ref(turn))
-            (room,) = await room_at(turn, target.frame, [control.binding.node])
-            return amended(args, ref=Ref(target.ref), amount=room.height * _SCROLL_OVERLAP / _TICK)
+            room = await room_around(turn, control)
+            return amended(args, ref=Ref(target.ref), amount=(room.height or _TICK) * _SCROLL_OVERLAP / _TICK)
 
         return await self._job.driver.use(args, by_one_screen)
 
     async def _wait(self, offer: Offer) -> Done:
         """Until the page changes. Each wait in a row may take twice as long, so a slow page costs few calls."""
-        started, pause = anyio.current_time(), 0.05
+        started, pause, now = anyio.current_time(), 0.05, offer.listing
         until = started + min(2 ** (self._waits - 2), _LONGEST_WAIT)
-        while anyio.current_time() < until:
+        # A percentage or a countdown would use up the task's steps, one for each tick.
+        while anyio.current_time() < until and _NUMBER.sub("0", now) == _NUMBER.sub("0", offer.listing):
             await anyio.sleep(pause)
             pause = min(pause * 1.5, 0.4)
-            if (await self._offer()).listing != offer.listing:
-                return Done(
-                    f"Waited {anyio.current_time() - started:.1f} s, until the page changed.", had_effect=True
-                )
-        return Done(f"Waited {anyio.current_time() - started:.1f} s. No change seen.")
+            now = (await self._offer()).listing
+        waited = f"Waited {anyio.current_time() - started:.1f} s"
+        if now == offer.listing:
+            return Done(f"{waited}. No change seen.")
+        return Done(f"{waited}, until the page changed.", had_effect=True)
 
-    def _ending(self, decision: Decision, view: View) -> Ended:
+    async def _ending(self, decision: Decision, view: View) -> Ended:
         status, verdict = {
             Operation.DONE: (Status.DONE, "The model judged the goal reached"),
             Operation.BLOCKED: (Status.BLOCKED, "The model saw no way to the goal"),
@@ -246,9 +272,11 @@ class Ultrafast:
         }[decision.operation]
         control = decision.element.control if decision.element and status is not Status.DONE else None
         verdict += f", at {control.title()}." if control else "."
+        with suppress(HailError):  # The page may have moved on while the model thought.
+            view = await self._look()
         self._job.record.log(verdict)
         shows = quote(self._job.values.redact(_text_of(view)), 500)
-        return Ended(status, f"{verdict}\nThe page, {view.heading.partition('] ')[2]}, shows {shows}")
+        return Ended(status, f"{verdict}\nThe page, {view.title}, shows {shows}")
 
 
 async def _unchanged(turn: Turn, control: Control) -> Target:

@@ -1,6 +1,7 @@
 """One fresh look at the page, as ultrafast mode needs it."""
 
 from contextlib import suppress
+from functools import partial
 
 from attrs import define, field, frozen
 
@@ -11,7 +12,7 @@ from hailhost.tab.entries import Control, Text
 from hailhost.tab.frames import Frame
 from hailhost.tab.keyboard import focused
 from hailhost.tab.refs import Binding
-from hailhost.tab.snapshot import choose, take_snapshot
+from hailhost.tab.snapshot import NOT_RESPONDING, choose, in_child_frame, take_snapshot
 from hailhost.tab.turn import Turn
 from hailhost.text import tab_line
 
@@ -28,6 +29,18 @@ class Room:
     up: bool = False
     down: bool = False
     height: int = 0
+    above: int = 0
+
+
+@frozen
+class Markup:
+    """The attributes of a control that its line leaves out."""
+
+    name: str = ""
+    type: str = ""
+    autocomplete: str = ""
+    destination: str = ""
+    """Where a link or a form leads."""
 
 
 @define
@@ -36,10 +49,16 @@ class View:
     entries: list[Control | Text] = field(factory=list)
     all_controls: list[Control] = field(factory=list)
     page: Room = Room()
+    """Of what scrolls in its place, where the page itself does not."""
     boxes: dict[Binding, Room] = field(factory=dict)
-    """Inner scrollers, and each frame under its first control."""
+    markup: dict[Binding, Markup] = field(factory=dict)
     focus: Binding | None = None
     dialog: Dialog | None = None
+
+    @property
+    def title(self) -> str:
+        """With the address."""
+        return self.heading.partition("] ")[2]
 
 
 async def look(turn: Turn) -> View:
@@ -54,11 +73,8 @@ async def look(turn: Turn) -> View:
     shown.sort(key=lambda entry: entry.position)
     view = View(tab_line(turn.tab.id, snapshot.title, turn.main.url), shown, snapshot.controls)
     await _survey(turn, view, turn.main)
-    frames = {entry.frame for entry in shown if isinstance(entry, Control)} - {turn.main}
-    for frame in frames:
-        with suppress(DocumentGone, ChromeError):
-            await _survey(turn, view, frame)
-    if frames:  # Each frame has an active element of its own, and only one of them has the focus.
+    # Each frame has an active element of its own, and only one of them has the focus.
+    if any(isinstance(entry, Control) and entry.frame.parent for entry in shown):
         view.focus = None
         with suppress(DocumentGone, Unreachable, ChromeError):
             _, control = await focused(turn)
@@ -67,19 +83,39 @@ async def look(turn: Turn) -> View:
 
 
 async def _survey(turn: Turn, view: View, frame: Frame) -> None:
-    controls = [entry for entry in view.entries if isinstance(entry, Control) and entry.frame is frame]
-    boxes = [c.binding for at, c in enumerate(controls) if _may_scroll(c) or (frame.parent and at == 0)]
-    said = await turn.run(frame, "offer.survey", [0, *(box.node for box in boxes)])
-    page, *rooms = (Room(**room) for room in said["rooms"])
-    view.boxes |= zip(boxes, rooms, strict=True)
+    shown = [entry for entry in view.entries if isinstance(entry, Control) and entry.frame is frame]
+    controls = [control.binding for control in shown]
+    controls += [c.binding for c in view.all_controls if c.frame is frame and c.is_secret]
+    boxes = [control.binding for control in shown if _may_scroll(control)]
+    # The snapshot has found the `<iframe>` of each frame that it read.
+    children = {child.owner[1]: child for child in turn.tab.frames.children(frame) if child.owner}
+    nodes = {"controls": [c.node for c in controls], "boxes": [b.node for b in boxes], "frames": [*children]}
+    epoch = frame.epoch
+    said = await turn.run(frame, "offer.survey", nodes)
+    view.markup |= zip(controls, (Markup(**each) for each in said["markup"]), strict=True)
+    view.boxes |= zip(boxes, (Room(**room) for room in said["rooms"]), strict=True)
+    for each in said["unlisted"]:
+        box = Control.from_page(frame, epoch, each["control"])
+        box.hint = "" if box.name else "frame" if frame.parent else "dialog"
+        view.entries.append(box)
+        view.boxes[box.binding] = Room(**each["room"])
     if frame.parent is None:
-        view.page = page
-        view.focus = next((c.binding for c in controls if c.binding.node == said["focus"]), None)
+        view.page = Room(**said["page"])
+        view.focus = next((c.binding for c in shown if c.binding.node == said["focus"]), None)
+    in_use = {above for e in view.entries if isinstance(e, Control) for above in e.frame.lineage()}
+    is_any_stuck = any(isinstance(e, Text) and NOT_RESPONDING in e.mark for e in view.entries)
+    for node, child in children.items():
+        if child in in_use or (node in said["frames"] and not is_any_stuck):
+            await in_child_frame(turn, frame, node, partial(_survey, turn, view))
 
 
-async def room_at(turn: Turn, frame: Frame, nodes: list[int]) -> list[Room]:
-    return [Room(**said) for said in await turn.run(frame, "offer.room", nodes)]
+async def room_around(turn: Turn, control: Control) -> Room:
+    return Room(**await turn.run(control.frame, "offer.roomAround", control.binding.node))
+
+
+async def markup_of(turn: Turn, control: Control) -> Markup:
+    return Markup(**await turn.run(control.frame, "offer.markup", control.binding.node))
 
 
 def _may_scroll(control: Control) -> bool:
-    return control.role in ("scrollable", "listbox") and not control.options
+    return control.role in ("scrollable", "listbox", "textbox") and not control.options

@@ -5,6 +5,8 @@ from typing import Literal
 from hailhost.catalog.declare import PageTool, Tool, Url, declare, param
 
 Mode = Literal["normal", "ultrafast"]
+SECRET_MARK = "secret:"
+"""In front of a name in `values`, it makes the value secret whatever the name."""
 
 
 @declare("run_task")
@@ -15,7 +17,9 @@ class RunTask(PageTool):
     goal: str = param()
     mode: Mode = param("ultrafast suits forms and menus", default="normal")
     url: Url | None = param("Default: the current tab", default=None)
-    values: dict[str, str] | None = param("Field name to text; no model sees secrets", default=None)
+    values: dict[str, str] | None = param(
+        "Field name to text; no model sees passwords or secret:NAME", default=None
+    )
 
 
 @declare("task_status")

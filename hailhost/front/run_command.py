@@ -9,7 +9,7 @@ from typing import Any, get_args
 import anyio
 import click
 
-from hailhost.catalog.tasks import Mode
+from hailhost.catalog.tasks import SECRET_MARK, Mode
 from hailhost.front.connection import Connection, open_connection
 from hailhost.front.options import Options, browser_options
 from hailhost.wire.messages import Result
@@ -40,7 +40,7 @@ def run(
     goal: str, mode: str, url: str | None, values: dict[str, str], secrets: tuple[str, ...], **flags: Any
 ) -> None:
     """Hand GOAL to the built-in agent. Exits 0 if done, 3 if a person is needed, else 1."""
-    values |= {name: click.prompt(name, hide_input=True, err=True) for name in secrets}
+    values |= {SECRET_MARK + name: click.prompt(name, hide_input=True, err=True) for name in secrets}
     order = {"goal": goal, "mode": mode, "url": url, "values": values}
     raise SystemExit(_EXIT_CODES.get(anyio.run(_run, Options(**flags), order), 1))
 

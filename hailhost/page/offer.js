@@ -1,38 +1,73 @@
-/** What ultrafast mode must know beyond a snapshot: which boxes scroll, and how to name one exact option. */
+/** What ultrafast mode must know beyond a snapshot: what scrolls, some markup, and how to name one option. */
 
-import { closest, elementById, focusedElement, nodeId } from "./dom.js";
+import { describe } from "./describe.js";
+import { elementById, focusedElement, isFrame, nodeId } from "./dom.js";
+import { assignRole } from "./roles.js";
 import { Refusal } from "./runtime.js";
+import { mainScroller, scrollerAround, scrolls } from "./scroll.js";
 import { resolve } from "./target.js";
 
-/** @param {Element} element */
-function isScrollingBox(element) {
-  if (element === document.documentElement || element.scrollHeight - element.clientHeight < 2) return false;
-  return /auto|scroll/.test(getComputedStyle(element).overflowY);
+/** @param {Element | null} box */
+function roomOf(box) {
+  if (!box || !scrolls(box, true)) return {};
+  const range = box.scrollHeight - box.clientHeight;
+  // A reversed column, as in a chat, counts from its bottom.
+  const isReversed = getComputedStyle(box).flexDirection === "column-reverse";
+  const above = Math.round(isReversed ? range + box.scrollTop : box.scrollTop);
+  return { up: above >= 2, down: range - above >= 2, height: Math.min(box.clientHeight, innerHeight), above };
 }
 
-/**
- * For each node, the box that scrolling there would move; for 0, the page.
- * @param {number[]} nodes
- */
-export function room(nodes) {
-  return nodes.map((node) => {
-    const inner = closest(elementById(node) ?? null, isScrollingBox);
-    const box = inner ?? document.scrollingElement ?? document.documentElement;
-    const range = box.scrollHeight - box.clientHeight;
-    // A reversed column, as in a chat, counts from its bottom.
-    const isReversed = getComputedStyle(box).flexDirection === "column-reverse";
-    const above = isReversed ? range + box.scrollTop : box.scrollTop;
-    return { up: above >= 2, down: range - above >= 2, height: Math.min(box.clientHeight, innerHeight) };
-  });
+/** @param {number} node The room of the box that scrolling there would move. */
+export function roomAround(node) {
+  return roomOf(scrollerAround(elementById(node), true));
+}
+
+/** @param {Element | null} element */
+function isOnScreen(element) {
+  if (!element?.checkVisibility({ visibilityProperty: true })) return false;
+  const { top, bottom, left, right } = element.getBoundingClientRect();
+  return (
+    bottom > Math.max(top + 1, 0) && right > Math.max(left + 1, 0) && top < innerHeight && left < innerWidth
+  );
+}
+
+/** @param {number} node What a control's line leaves out. */
+export function markup(node) {
+  const element = elementById(node);
+  if (!element) return {};
+  // A form's fields can hide its methods.
+  const read = (/** @type {string} */ name, of = element) => Element.prototype.getAttribute.call(of, name);
+  const form = "form" in element && element.form instanceof HTMLFormElement ? element.form : null;
+  return {
+    name: (read("name") ?? "").slice(0, 100),
+    type: (read("type") ?? "").slice(0, 100).toLowerCase(),
+    autocomplete: (read("autocomplete") ?? "").slice(0, 100).toLowerCase(),
+    destination: (read("href") ?? read("formaction") ?? (form && read("action", form)) ?? "").slice(0, 4000),
+  };
 }
 
 /**
  * One call for all that a step needs of a frame.
- * @param {number[]} nodes
+ * @param {{controls: number[], boxes: number[], frames: number[]}} nodes
  */
-export function survey(nodes) {
+export function survey({ controls, boxes, frames }) {
   const focus = document.activeElement && focusedElement();
-  return { rooms: room(nodes), focus: focus ? nodeId(focus) : 0 };
+  const found = mainScroller(true);
+  const main = found && isFrame(found) ? null : found;
+  // A snapshot lists neither a dialog nor a frame's page as a control, so nothing there could be pointed at.
+  const unlisted = [...document.querySelectorAll("dialog[open], [role=dialog], [role=alertdialog]")].filter(
+    (box) => box !== main && scrolls(box, true) && isOnScreen(box),
+  );
+  if (main && window !== top && !boxes.includes(nodeId(main))) unlisted.push(main);
+  for (const box of unlisted) assignRole(box, "scrollable");
+  return {
+    page: roomOf(main),
+    rooms: boxes.map((node) => roomOf(elementById(node))),
+    unlisted: unlisted.map((box) => ({ control: describe(box), room: roomOf(box) })),
+    markup: controls.map(markup),
+    frames: frames.filter((node) => isOnScreen(elementById(node))),
+    focus: focus ? nodeId(focus) : 0,
+  };
 }
 
 /**

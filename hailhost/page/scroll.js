@@ -36,7 +36,7 @@ onDispose(() => listening.abort());
  * @param {Element} element
  * @param {boolean} vertical
  */
-function scrolls(element, vertical) {
+export function scrolls(element, vertical) {
   const room = vertical
     ? element.scrollHeight - element.clientHeight
     : element.scrollWidth - element.clientWidth;
@@ -51,7 +51,7 @@ function scrolls(element, vertical) {
 }
 
 /** @param {boolean} vertical The page, or else the largest box on screen that scrolls, or a frame. */
-function mainScroller(vertical) {
+export function mainScroller(vertical) {
   const [page, root] = [document.scrollingElement, usableRoot()];
   const isModal = root.localName === "dialog";
   const canScroll = page && !isModal && scrolls(page, vertical);
@@ -72,7 +72,7 @@ function mainScroller(vertical) {
  * @param {Element | null} start
  * @param {boolean} vertical
  */
-function scrollerAround(start, vertical) {
+export function scrollerAround(start, vertical) {
   const page = document.scrollingElement;
   return closest(start, (at) => scrolls(at, vertical)) ?? (page && scrolls(page, vertical) ? page : null);
 }

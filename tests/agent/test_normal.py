@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import parse_qsl
 
 import pytest
@@ -108,6 +109,35 @@ def test_browser_extract_reads_the_tasks_tab(run, open_page, model):
     assert "12 euros" in model.seen[1].latest
 
 
+def test_a_task_and_its_client_keep_their_reads_apart(run, open_page, agent, model):
+    def evidence(text):
+        return re.findall(r"ev_\w+", text)[-1]
+
+    private = evidence(agent.call("browser_extract", tab_id=open_page("<p>Payroll").id))
+    open_page("<p>Public")
+    run(
+        call("browser_extract"),
+        lambda seen: call("browser_extract", evidence_ref=evidence(seen.latest)),
+        call("browser_extract", evidence_ref=private),
+        DONE,
+    )
+    assert "Public" in model.seen[2].latest
+    assert "Payroll" not in model.seen[3].text
+    assert "not one of your" in agent.fails("browser_extract", evidence_ref=evidence(model.seen[1].latest))
+
+
+def test_a_cut_read_shows_no_piece_of_a_secret(run, open_page, model):
+    open_page("<p style='text-transform:uppercase'>Key: zqxjkvwzqxjkvw")
+    run(
+        call("get_page_text", maxChars=12),
+        call("browser_extract"),
+        lambda seen: call("browser_extract", evidence_ref=re.findall(r"ev_\w+", seen.latest)[-1], cursor=9),
+        DONE,
+        values={"token": "zqxjkvwzqxjkvw"},
+    )
+    assert not re.search("zqx|kvw", model.seen[-1].text, re.IGNORECASE)
+
+
 def test_mistakes_go_back_to_the_model_and_later_calls_are_not_run(run, open_page, model):
     page = open_page(COUNTER)
     run(
@@ -148,7 +178,8 @@ def test_talk_alone_is_never_success(run, open_page):
     open_page(COUNTER)
     assert "called no tool" in run("Sure!", "Done!", ends="error")
     run("I cannot.", call("finish", status="blocked", summary="No way."), ends="blocked")
-    assert "Summary: It is 1." in run(click("Add"), "It is 1.", "It is 1.")
+    assert "It said: I am unable." in run(click("Add"), "Not found.", "I am unable.", ends="blocked")
+    run(click("Add"), "It is 2.", DONE)
 
 
 def test_waiting_resumes_with_the_history_and_a_fresh_read(run, open_page, agent, model):
@@ -165,6 +196,7 @@ def test_waiting_resumes_with_the_history_and_a_fresh_read(run, open_page, agent
 def test_limits(run, open_page, set_models):
     page = open_page(COUNTER)
     assert "no effect" in run(*[call("read_page")] * 6, ends="blocked")
+    run(*[call("wait", seconds=0), call("read_page")] * 7, DONE)
     set_models(tasks={"maxSteps": 2})
     run(lambda seen: Calls(click("Add")(seen).calls * 5), ends="limit")
     assert page.clicked() == ["add"] * 2

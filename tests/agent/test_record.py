@@ -2,7 +2,7 @@ import pytest
 
 from hailhost.agent.history import DROPPED, MAX_CHARS, History, untrusted
 from hailhost.agent.models.chat import Call, CallResult, Reply
-from hailhost.agent.record import IDLE_STEPS, Ended, Record, Status
+from hailhost.agent.record import IDLE_SECONDS, IDLE_STEPS, Ended, Record, Status
 from hailhost.agent.values import Values
 from hailhost.wire.messages import Image
 
@@ -24,6 +24,15 @@ def test_only_unbroken_idle_steps_end_a_run():
     with pytest.raises(Ended) as ended:
         log.check_limits()
     assert ended.value.status is Status.BLOCKED
+
+
+def test_waits_are_budgeted_by_time():
+    log = record()
+    for _ in range(2 * IDLE_STEPS):
+        log.check_limits()
+        log.log("Waited", waited=IDLE_SECONDS / (2 * IDLE_STEPS))
+    with pytest.raises(Ended, match="of waiting"):
+        log.check_limits()
 
 
 def test_a_report_is_bounded_redacted_and_cannot_be_forged():

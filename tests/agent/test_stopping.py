@@ -107,8 +107,11 @@ def test_closing_the_tab_stops_the_task(agent, open_page, model, chrome):
     assert f"Status: stopped\nSummary: Tab {page.id} was closed." in future.result().text
 
 
-def test_what_cannot_start_says_why(agent, chrome, site):
-    assert "goal takes" in agent.fails("run_task", goal=" ")
+def test_what_cannot_start_says_why(agent, chrome, site, open_page):
+    named, current = open_page(COUNTER), open_page(COUNTER)
+    assert "goal takes" in agent.fails("run_task", goal=" ", tabId=named.id)
+    assert tab_in(agent.call("read_page")) == current.id
+    assert '"News" takes text, not true' in agent.fails("run_task", goal="Go", values={"News": True})
     tabs = chrome.tab_ids()
     chrome.write_settings()
     assert "No model is set" in agent.fails("run_task", goal="Go", url=site.page(COUNTER))
@@ -116,8 +119,8 @@ def test_what_cannot_start_says_why(agent, chrome, site):
 
 
 def test_the_command_line_shows_steps_as_they_happen(chrome, site, model):
-    model.play(pick("type", "Town"), held := Held(pick("needs_person")))
-    url = site.page("<input aria-label=Town oninput='document.title = value'>")
+    model.play(pick("type", "Town"), pick("type", "First pet"), held := Held(pick("needs_person")))
+    url = site.page("<input aria-label=Town oninput='document.title = value'><input aria-label='First pet'>")
     command = [
         "-m",
         "hailhost.cli",
@@ -129,15 +132,24 @@ def test_the_command_line_shows_steps_as_they_happen(chrome, site, model):
         url,
         "--value",
         "town=a=b",
+        "--secret",
+        "First pet",
     ]
     environment = os.environ | {"HAILHOST_HOME": str(chrome.home.root)}
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "text": True}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    # Without a terminal, the secret is read from the pipe.
+    pipes["start_new_session"] = True
     with subprocess.Popen([sys.executable, *command], env=environment, **pipes) as process:
+        process.stdin.write("Rexford\n")
+        process.stdin.close()
         assert process.stdout.readline().startswith("1. Opened")
         assert process.stdout.readline().startswith('2. Typed into textbox "Town"')
+        assert (typed := process.stdout.readline()).startswith('3. Typed into textbox "First pet"')
         held.released.set()
         rest = process.stdout.read()
     assert process.returncode == 3
     assert "Status: waiting for a person" in rest
     assert '"a=b"' in rest
     assert "Typed into" not in rest
+    assert '"First pet" value="[redacted]"' in model.seen[2].text
+    assert "Rexford" not in typed + rest + model.seen[2].text

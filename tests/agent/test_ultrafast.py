@@ -118,8 +118,66 @@ def test_a_changed_target_leads_to_a_new_decision(run, open_page, change):
     assert page.seen("pointerdown", "click") == []
 
 
+def test_a_link_or_form_that_leads_elsewhere_is_not_followed(run, open_page):
+    page = open_page("<a id=a href=/a>Read</a><form id=f action=/a><button>Send</button></form>")
+    report = run(
+        meanwhile(page, "a.href = '/b'", pick("click", "Read")),
+        meanwhile(page, "f.action = '/b'", pick("click", "Send")),
+        DONE,
+    )
+    assert (report.count("changed before the input"), page.clicked()) == (2, [])
+
+
+def test_a_late_answer_is_awaited_before_the_next_decision(run, open_page, model):
+    open_page("<button onclick='setTimeout(() => say.append(`Saved`), 500)'>Save</button><p id=say>")
+    report = run(pick("click", "Save"), DONE)
+    assert '\n"Saved"' in model.seen[1].latest
+    assert "No change" not in report
+
+
+def test_secrets_find_their_fields_by_markup(run, open_page, model):
+    page = open_page("""<label>Passwort <input id=a type=password name=password></label>
+        <label>Confirm password <input id=b type=password></label><label>Password hint <input></label>
+        <label>Verification code <input id=c name=code></label><label>City of birth <input></label>""")
+    steps = [pick("type", label) for label in ("Passwort", "Confirm", "Verification")]
+    run(*steps, DONE, values={"password": SECRET, "code": "482913", "city": "Oslo"})
+    assert page.js("[a.value, b.value, c.value]") == [SECRET, SECRET, "482913"]
+    assert model.seen[0].latest.count("(takes") == 3
+
+
+LONG = "<p>Clause" * 80
+
+
+@pytest.mark.parametrize(
+    ("html", "words", "box"),
+    [
+        (f"<dialog id=d style='height:200px'>{LONG}</dialog><script>d.showModal()</script>", None, "d"),
+        (f"<dialog id=d open style='height:99px;overflow:auto'>{LONG}</dialog>{LONG}", "scrollable", "d"),
+        (
+            f"<style>html{{height:100%;overflow:hidden}}body{{height:100%;overflow:auto}}</style>{LONG}",
+            None,
+            "document.body",
+        ),
+        (f"<iframe srcdoc='{LONG}'></iframe>{LONG}", "scrollable", "frames[0].document.scrollingElement"),
+        (f"<textarea id=t readonly aria-label=Terms>{'Clause&#10;' * 80}</textarea>", "Terms", "t"),
+    ],
+    ids=["modal", "dialog", "body", "frame", "textarea"],
+)
+def test_whatever_scrolls_can_be_scrolled(run, open_page, model, html, words, box):
+    page = open_page(html)
+    run(pick("scroll_down", words), DONE)
+    assert page.js(f"{box}.scrollTop") > 0
+    assert "scroll_up" in operations(model.seen[1])
+
+
+def test_the_way_back_from_a_new_tab(run, open_page, site):
+    page = open_page(f"<a target=_blank href='{site.page('<p>Help text')}'>Help</a>{COUNTER}")
+    report = run(pick("click", "Help"), pick("click", "browser tab"), pick("click", "Add"), DONE)
+    assert (page.js("total.textContent"), f"Tab: [tab {page.id}]" in report) == ("1", True)
+
+
 def test_a_moved_button_and_changes_elsewhere_cost_nothing(run, open_page):
-    page = open_page("<div><button id=pay>Pay</button></div>")
+    page = open_page("<div><button id=pay onclick='after(`Paid`)'>Pay</button></div>")
     shift = "document.body.insertAdjacentHTML('afterbegin', '<div><button id=trap>Delete</button></div>')"
     run(meanwhile(page, shift, pick("click", "Pay")), DONE)
     assert page.clicked() == ["pay"]
@@ -216,6 +274,11 @@ def test_waiting_ends_when_the_page_changes(run, open_page):
     assert 'shows "Ready"' in report
 
 
+def test_waits_do_not_count_as_steps_without_effect(run, open_page):
+    open_page("<input id=box type=checkbox aria-label=Box>")
+    run(*[pick("click", "Box")] * 5, pick("wait"), DONE)
+
+
 def test_a_secret_select_is_set_without_showing_the_choice(run, open_page, model):
     page = open_page("<select id=m autocomplete=cc-exp-month aria-label=Expiry><option>01<option>07</select>")
     run(pick("select", "Expiry"), DONE, values={"expiry": "07"})
@@ -247,10 +310,12 @@ def test_the_text_model_may_name_a_value_but_not_a_secret(run, open_page, model)
     values = {"product": "blue mug", "password": SECRET}
     run(pick("type", "Search"), {"text": "{{product}}"}, DONE, values=values)
     assert "blue mug" not in model.seen[1].text
-    for text in ("{{password}}", ""):
+    for text in ("{{password}}", None):
         run(pick("type", "Search"), {"text": text}, values=values, ends="waiting for a person")
     assert "malformed answer" in run(pick("type", "Search"), "a mug", ends="error")
     assert page.js("q.value") == "blue mug"
+    run(*[pick("type", "Search"), {"text": ""}] * 2, ends="waiting for a person")
+    assert page.js("q.value") == ""
 
 
 def test_page_text_is_fenced_and_cannot_pass_for_an_element(run, open_page, model):
@@ -265,17 +330,17 @@ def test_page_text_is_fenced_and_cannot_pass_for_an_element(run, open_page, mode
 
 
 def test_the_model_ends_a_task(run, open_page):
-    open_page("<p>Are you human?</p><input type=checkbox aria-label='Not a robot'>")
+    page = open_page("<p>Are you human?</p><input type=checkbox aria-label='Not a robot'>")
     assert "Are you human?" in run(pick("blocked"), ends="blocked")
     assert 'at checkbox "Not a robot"' in run(pick("needs_person", "robot"), ends="waiting for a person")
+    assert "Too late" in run(meanwhile(page, "document.body.append('Too late')", DONE))
     assert "refused the API key" in run(Raw(401, {"error": f"bad key {KEY}"}), ends="error")
 
 
 def test_steps_without_effect_end_a_task(run, open_page):
     page = open_page("<button id=dead>Dead</button><input id=box type=checkbox aria-label=Box>")
-    assert "had no effect" in run(*[pick("click", "Dead")] * 5, ends="blocked")
-    assert page.clicked() == ["dead"] * 5
-    assert "had no effect" in run(*[pick("click", "Box")] * 6, ends="blocked")
+    assert "had no effect" in run(*[pick("click", "Box")] * 5, pick("click", "Dead"), ends="blocked")
+    assert page.clicked() == ["box"] * 5 + ["dead"]
 
 
 def test_the_step_limit(run, open_page, set_models):
@@ -288,13 +353,13 @@ def test_the_step_limit(run, open_page, set_models):
 def test_policy_holds_beneath_a_task(run, open_page, site, set_models):
     set_models(safety={"deny": ["bank.test"]})
     denied = site.route("/vault", "Balance", host="bank.test")
-    assert "Refused by policy" in run(url=denied, ends="error")
+    assert "Refused by policy" in run(url=denied, ends="blocked")
     open_page(f"<a href='{denied}'>Bank</a>")
     run(pick("click", "Bank"), pick("blocked"), ends="blocked")
     assert site.requests_to("/vault") == []
 
 
 def test_a_task_starts_in_the_named_tab(run, open_page):
-    named, current = open_page("<button id=go>Go</button>"), open_page("<button id=go>Go</button>")
-    run(pick("click", "Go"), DONE, tabId=named.id)
-    assert (named.clicked(), current.clicked()) == (["go"], [])
+    named, current = open_page(COUNTER), open_page(COUNTER)
+    run(pick("click", "Add"), DONE, tabId=named.id)
+    assert (named.clicked(), current.clicked()) == (["add"], [])

@@ -5,12 +5,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hailhost.agent.values import Field, Values
+from hailhost.agent.matching import Field
+from hailhost.agent.values import Values
+from hailhost.agent.view import Markup
 from hailhost.errors import BadArguments
 
 
+def masked(label, **markup):
+    return Field(label, label, secret=True, markup=Markup(**{"type": "password"} | markup))
+
+
 def matched(names, labels):
-    fields = [Field(label, *label.split(" in "), secret="assword" in label) for label in labels]
+    def field(label):
+        return masked(label) if "assword" in label else Field(label, *label.split(" in "))
+
+    fields = [field(label) if isinstance(label, str) else label for label in labels]
     return Values({name: f"value of {name}" for name in names}).match(fields)
 
 
@@ -18,14 +27,12 @@ def matched(names, labels):
     ("name", "label"),
     [
         ("email", "E-mail address *"),
-        ("email", "Work email"),
         ("email", "Confirm your email"),
         ("firstName", "Given name"),
         ("last_name", "Surname (required)"),
         ("name", "Full name"),
         ("zip", "Postal code"),
         ("pwd", "Password"),
-        ("search term", "Search"),
         ("Straße", "STRASSE"),
         ("氏名", "氏名："),
     ],
@@ -45,6 +52,11 @@ def test_a_value_fits_its_field(name, label):
         (["password"], ["Old password", "New password"], {}),
         (["secret"], ["Secret question"], {}),
         (["x"], [""], {}),
+        (["email", "phone", "city"], ["Friend's email", "Phone extension", "City of birth"], {}),
+        (["password"], [masked("Password hint", type="text", name="password")], {}),
+        (["password"], [masked("PIN", name="password"), masked("Memorable word")], {}),
+        (["card number"], [masked("Gift card number", type="text", name="cardNumber")], {}),
+        (["old password"], ["New password"], {}),
         (
             ["city", "billing city"],
             ["City in Billing", "City in Shipping"],
@@ -61,10 +73,37 @@ def test_doubt_matches_nothing(names, labels, expected):
     assert matched(names, labels) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        ("password", [masked("New password"), masked("Confirm password")]),
+        ("password", [masked("Create a password"), masked("Confirm password")]),
+        ("password", [masked("Password (8+ characters)"), masked("Confirm password")]),
+        ("password", [masked("Passwort", name="password"), masked("Wiederholen", name="password2")]),
+        ("bank password", [masked("Password")]),
+        ("code", [masked("Verification code", type="text", name="code")]),
+        ("pin", [masked("4-digit PIN")]),
+        ("card", [masked("Kartennummer", type="text", autocomplete="billing cc-number")]),
+        ("memorable word", [masked("Memorable word (case sensitive)")]),
+    ],
+)
+def test_a_secret_stretches_to_a_field_of_its_kind(name, fields):
+    assert matched([name, "other"], fields) == {field.key: name for field in fields}
+
+
+def test_a_confirmation_repeats_the_field_above_it():
+    found = matched(["password", "new password"], ["Current password", "New password", "Confirm password"])
+    assert found == {
+        "Current password": "password",
+        "New password": "new password",
+        "Confirm password": "new password",
+    }
+
+
 def test_a_value_placed_on_one_page_is_not_stretched_to_the_next():
-    values = Values({"email": "a@example.com"})
-    assert values.match([Field(1, "Email")]) == {1: "email"}
-    assert values.match([Field(2, "Friend's email")]) == {}
+    values = Values({"password": "hunter2!"})
+    assert values.match([masked("Password")]) == {"Password": "password"}
+    assert values.match([masked("New password")]) == {}
 
 
 def test_a_value_turns_secret_when_its_field_is():
@@ -91,9 +130,17 @@ def test_no_spelling_of_a_secret_survives(secret):
         assert values.redact(spelling) == "[redacted]"
 
 
-def test_a_secret_that_was_cut_or_echoed_while_it_was_typed():
-    values = Values({"token": "rosebud!"})
-    assert values.redact("rosebud roseb… rose") == "[redacted] [redacted] rose"
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("Roßbud&co rose", "# rose"),
+        ("ROSSBUD&CO! roßbud&co! Roßbud&amp;co!", "# # #"),
+        ("is roßb… and …d&co! too", "is #… and …# too"),
+        ("is Roßbu\n[cut] There is more.", "is #\n[cut] There is more."),
+    ],
+)
+def test_a_secret_that_was_recased_cut_or_echoed_while_it_was_typed(text, left):
+    assert Values({"token": "Roßbud&co!"}).redact(text) == left.replace("#", "[redacted]")
 
 
 def test_placeholders():
