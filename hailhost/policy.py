@@ -167,7 +167,7 @@ class Policy:
             return None
         return (
             f"this {self.role.type.value} tab stays on {', '.join(map(str, self.origins))}, "
-            f"so it cannot go to {origin}. Open that in a new tab."
+            f"so it cannot go to {origin}. Open that in a new tab, or ask the person to add it to the entry's origins."
         )
 
     @property

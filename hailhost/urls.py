@@ -79,6 +79,12 @@ def origin_of(url: str) -> Origin | None:
     return Origin(scheme, _canonical_host(parsed), int(parsed.port or DEFAULT_PORTS[scheme]))
 
 
+def maker_of(url: str) -> str | None:
+    """The web address inside a `blob:`, `filesystem:` or `view-source:` one."""
+    scheme, _, inner = url.partition(":")
+    return inner if scheme in ("blob", "filesystem", "view-source") and origin_of(inner) else None
+
+
 @lru_cache(maxsize=4096)
 def parse_pattern(text: str) -> HostPattern:
     """Raises ValueError, with the fix, for anything that could never match."""

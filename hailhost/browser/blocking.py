@@ -25,33 +25,15 @@ _EXPIRY_CHECK_SECONDS = 0.5
 _DOCUMENTS = ["main_frame", "sub_frame"]
 
 
-class Initiators:
-    """The origins that a tab's frames run as, which their addresses do not always tell."""
-
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
-        self._origins: dict[str, str] = {}
-        tab.debugger.on("Runtime.executionContextCreated", self._context_created)
-
-    def _context_created(self, params: Json, _: object) -> None:
-        about = params["context"].get("auxData", {})
-        if about.get("isDefault"):
-            self._origins[about["frameId"]] = params["context"]["origin"]
-
-    def hosts(self) -> list[str] | None:
-        """None where a frame has no origin that a rule could name, as in a sandbox."""
-        tab = self._tab
-        frames = [frame for frame in tab.frames if not frame.is_error_page]
-        self._origins = {frame.id: self._origins[frame.id] for frame in frames if frame.id in self._origins}
-        hosts = set()
-        for frame in frames:
-            if origin := origin_of(self._origins.get(frame.id, frame.url)):
-                hosts.add(origin.host)
-            elif frame.id in self._origins and (
-                frame.parent or frame.url != "about:blank" or tab.gate.ran_script
-            ):
-                return None
-        return sorted(hosts)
+def _initiators(tab: Tab) -> list[str] | None:
+    """The hosts that a tab's frames run as. None where one has no origin that a rule could name (a sandbox)."""
+    hosts = set()
+    for frame in [frame for frame in tab.frames if not frame.is_error_page]:
+        if origin := origin_of(frame.origin or frame.url):
+            hosts.add(origin.host)
+        elif frame.origin is not None and (frame.parent or frame.url != "about:blank" or tab.gate.ran_script):
+            return None
+    return sorted(hosts)
 
 
 class Blocker:
@@ -89,7 +71,6 @@ class Blocker:
         self.refresh()
 
     def _take_on(self, tab: Tab) -> None:
-        tab.part(Initiators)
         tab.gate.before_acting = self._arm
         with suppress(BrokenSettings):
             tab.gate.follow_settings()
@@ -100,7 +81,7 @@ class Blocker:
         if not (policy.restricts or self._rules):
             return
         await self._is_ready.wait()
-        hosts = tab.part(Initiators).hosts()
+        hosts = _initiators(tab)
         was_idle = not self._driven
         self._driven.pop(tab, None)
         if policy.restricts and hosts != []:

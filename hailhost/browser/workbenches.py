@@ -1,9 +1,10 @@
-"""Which of a workbench's sites and developer hosts still need their tab."""
+"""Which of a workbench's sites and developer hosts still need their tab, and which tabs have lost theirs."""
 
 from collections.abc import Iterator
 
 from attrs import frozen
 
+from hailhost.browser.clients import Client
 from hailhost.browser.registry import Browser
 from hailhost.chrome.link import Json
 from hailhost.errors import BadArguments
@@ -43,6 +44,15 @@ def unopened_entries(browser: Browser, name: str, tabs: list[Json]) -> Iterator[
             failed = [tab["id"] for tab in own if _shows_nothing(browser, tab)]
             if not any(tab["id"] not in failed and Policy(settings, role).permits(tab["url"]) for tab in own):
                 yield Unopened(role, normalize_url(entry.url), failed[0] if failed else None)
+
+
+def strays(browser: Browser, client: Client, tabs: list[Json]) -> Iterator[int]:
+    """Tabs whose entry was removed, renamed or moved. No tool could use or close them."""
+    for tab in tabs:
+        policy = Policy(browser.services.settings.load(), browser.role_of(tab["id"]))
+        fits = policy.origins and (_shows_nothing(browser, tab) or policy.permits(tab["url"]))
+        if policy.is_pinned and not fits and browser.holder_of(tab["id"]) in (None, client.id):
+            yield tab["id"]
 
 
 def _shows_nothing(browser: Browser, described: Json) -> bool:

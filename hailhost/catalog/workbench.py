@@ -67,7 +67,7 @@ class BrowserClick(PageTool):
 
 @declare("browser_type", sets=_SET)
 class BrowserType(PageTool):
-    """Replace the text of an input, textarea or rich editor. Never submits."""
+    """Replace the text of an input, textarea or rich editor, or choose a select's option. Never submits."""
 
     text: str = param()
     selector: str | None = param("CSS", default=None)

@@ -10,6 +10,7 @@ import { hasNativePopup } from "./defaults.js";
 import { focusedElement, shorten, squeeze } from "./dom.js";
 import { arm } from "./guard.js";
 import { approach, refuseLocked, takeFocus } from "./handle.js";
+import { steadily } from "./pointer.js";
 import { Lease, painted, Refusal } from "./runtime.js";
 import { isSecret, REDACTED } from "./secrets.js";
 import { isStill, resolve } from "./target.js";
@@ -124,14 +125,15 @@ function optionFor(options, word) {
 /**
  * @param {import("./target.js").Target} target
  * @param {string[]} wanted
- * @param {{adds: boolean, mayNudge: boolean}} how
+ * @param {{adds: boolean, mayNudge: boolean, secrets: boolean}} how
  */
-export async function choose(target, wanted, { adds, mayNudge }) {
+export async function choose(target, wanted, { adds, mayNudge, secrets }) {
   const lease = new Lease();
   await painted;
   const menu = resolve(target);
   if (!(menu instanceof HTMLSelectElement)) throw new Refusal("unfit", { tag: menu.localName });
   refuseLocked(menu);
+  if (!secrets && isSecret(menu)) throw new Refusal("secret");
   if (!menu.multiple && wanted.length !== 1) throw new Refusal("single");
   const pick = () => {
     const chosen = wanted.map((word) => optionFor([...menu.options], word));
@@ -139,7 +141,7 @@ export async function choose(target, wanted, { adds, mayNudge }) {
     return [...menu.options].filter((option) => chosen.includes(option) || stays(option));
   };
   pick();
-  approach(menu, lease);
+  await steadily(target, () => approach(menu, lease));
   const late = begin();
   takeFocus(menu, lease);
   const options = pick(); // A page may fill the list as the focus comes.

@@ -7,6 +7,7 @@ import { describe, rawValue } from "./describe.js";
 import { closest, contains, focusedElement, isFrame, nodeId, route, shadowOf } from "./dom.js";
 import { arm } from "./guard.js";
 import { approach, refuseLocked, takeFocus } from "./handle.js";
+import { steadily } from "./pointer.js";
 import { controlRole, isEditor, listeners } from "./roles.js";
 import { Lease, nextFrame, painted, Refusal } from "./runtime.js";
 import { codeBoxes, isSecret } from "./secrets.js";
@@ -78,7 +79,7 @@ export async function prepare(target, { clear, secrets, whole, fast, slow, break
   if (breaks && field instanceof HTMLInputElement) throw new Refusal("one line");
   const isPicker = field instanceof HTMLInputElement && PICKERS.test(field.type);
   if (isPicker && !accepts(field, whole)) throw new Refusal("format", { type: field.type });
-  approach(field, lease);
+  await steadily(target, () => approach(field, lease));
   const late = begin();
   const before = rawValue(field) ?? "";
   takeFocus(field, lease);

@@ -23,6 +23,7 @@ export function refuseLocked(field) {
  * @param {number} [attempt]
  */
 export function approach(field, lease, attempt = 0) {
+  const startedAt = field.getBoundingClientRect();
   try {
     return reach(field, lease, attempt, true);
   } catch (error) {
@@ -39,7 +40,7 @@ export function approach(field, lease, attempt = 0) {
     const isUnseen = error.refusal.kind !== "covered" || Math.min(width, height) <= 2;
     const isTyping = field === focusedElement() && isUnseen;
     if (!(isDressed && error.refusal.kind === "covered") && !isTyping) throw error;
-    return { ...toScreen(middle), scrolled: true };
+    return { ...toScreen(middle), scrolled: attempt > 0 || left !== startedAt.left || top !== startedAt.top };
   }
 }
 

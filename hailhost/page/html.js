@@ -23,7 +23,7 @@ const STAND_INS = new Map([
   ["plaintext", "pre"],
   ["xmp", "pre"],
 ]);
-const NOT_COPIED = /^(class|style|checked|selected)$|[^a-z-]/;
+const NOT_COPIED = /^(class|style|checked|selected)$|^data-(?!testid$)|[^a-z-]/;
 const IDENTIFIED = "[id], [role], [title], [aria-label], [contenteditable], [data-testid]";
 
 /** @param {string} text */

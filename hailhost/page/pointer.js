@@ -50,6 +50,20 @@ export function reach(element, lease, attempt = 0, loosely = false) {
   throw cover ? new Refusal("covered", { cover: describeCover(cover) }) : new Refusal("hidden");
 }
 
+/**
+ * The page hears of a scroll with the next frame, and may then recycle or move the element.
+ * @param {Target} target
+ * @param {() => Point & {scrolled: boolean}} findPoint
+ */
+export async function steadily(target, findPoint) {
+  const point = findPoint();
+  if (!point.scrolled) return point;
+  await nextFrame();
+  await nextFrame();
+  resolve(target);
+  return { ...findPoint(), scrolled: true };
+}
+
 /** @param {Element} element Costs two frames, so it is measured only where something suggests it. */
 export async function isMoving(element) {
   const now = performance.now();
@@ -90,15 +104,7 @@ export async function aim(target, gesture) {
   if (await isMoving(resolve(target))) throw new Refusal("moving");
   const element = resolve(target);
   if (gesture.kind !== "hover" && isDisabled(element)) throw new Refusal("disabled");
-  const findPoint = () => reach(element, lease, gesture.attempt, gesture.kind === "hover");
-  let point = findPoint();
-  if (point.scrolled) {
-    // The page hears of a scroll with the next frame, and may then recycle or move the element.
-    await nextFrame();
-    await nextFrame();
-    resolve(target);
-    point = { ...findPoint(), scrolled: true };
-  }
+  const point = await steadily(target, () => reach(element, lease, gesture.attempt, gesture.kind === "hover"));
   const control = describe(element);
   const late = gesture.resumes ? null : begin();
   const isSame = (/** @type {boolean} */ anyName) =>

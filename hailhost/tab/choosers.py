@@ -57,6 +57,7 @@ class Choosers:
         if self.wanted and not self.wanted.done:
             self.wanted.finish(Chooser(params["frameId"], params.get("backendNodeId")))
         else:
-            self._tab.tell(
-                "The page asked for a file. No chooser was opened: call upload_file with that ref."
-            )
+            step = "call upload_file with that ref"
+            if turn := self._tab.turn:
+                step = turn.advice(step, workbench="ask the person to attach it")
+            self._tab.tell(f"The page asked for a file. No chooser was opened: {step}.")

@@ -36,6 +36,10 @@ _STOPS = {"changed": "the field changed", "unfocused": "the page moved the focus
 (_BACKSPACE, _ENTER, _SHIFT) = parse_chords("Backspace Enter Shift")
 
 
+class IsSelect(Unreachable):
+    """Text was given for a `<select>`."""
+
+
 async def focused_field(turn: Turn) -> Target:
     _, control = await focused(turn)
     if control is None:
@@ -201,7 +205,7 @@ def _is_reformatted(wanted: str, holds: str) -> bool:
 async def choose(turn: Turn, target: Target, wanted: list[str], *, adds: bool) -> str:
     await prepare_input(turn)
     # On macOS an arrow key opens the list.
-    how = {"adds": adds, "mayNudge": sys.platform != "darwin"}
+    how = {"adds": adds, "mayNudge": sys.platform != "darwin", "secrets": turn.policy.may_type_secrets}
     with Action(turn) as action:
         try:
             said = await _take_up(turn, action, target, "choose.choose", wanted, how)
@@ -231,23 +235,20 @@ async def _prepare(turn: Turn, target: Target, function: str, *args: object) -> 
 
 
 def _explain(turn: Turn, target: Target, function: str, refusal: PageRefusal) -> HailError:
-    who, details = f"ref_{target.ref} ({target})", refusal.details
+    who = f"ref_{target.ref} ({target if target.binding.name else target.binding.role})"
+    details = refusal.details
     match refusal.kind:
         case "secret":
             turn.policy.check_typing(secret=True)
         case "unfit" if function == "choose.choose":
             return Unreachable(f"{who} is not a <select>. Click it, then click the option that appears.")
+        case "unfit" if details["tag"] == "select":
+            return IsSelect(f"{who} takes no text. Use select_option.")
         case "unfit":
-            instead = (
-                "Use select_option."
-                if details["tag"] == "select"
-                else "Click it, or give the ref of a field."
-            )
-            return Unreachable(f"{who} takes no text. {instead}")
+            return Unreachable(f"{who} takes no text. Click it, or give the ref of a field.")
         case "one line":
-            return BadArguments(
-                f"{who} holds one line, and the text has a line break. For Enter, use submit."
-            )
+            way = turn.advice("submit", workbench="browser_keyboard_type")
+            return BadArguments(f"{who} holds one line, and the text has a line break. For Enter, use {way}.")
         case "format":
             return BadArguments(
                 f"{who} takes text such as {_FORMATS[details['type']]}. It was left as it was."

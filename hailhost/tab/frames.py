@@ -9,6 +9,7 @@ from attrs import define, field
 
 from hailhost.chrome.debugger import Debugger, Session
 from hailhost.chrome.link import Json, Reply
+from hailhost.urls import origin_of
 
 OWN_WORLD = "hailbrowser"
 """For where Chrome runs no content script. It cannot see into closed shadow roots."""
@@ -40,6 +41,14 @@ class Frame:
     is_error_page: bool = False
     page_world: str | None = None
     """The unique id of the world where the page's own scripts last ran."""
+    origin: str | None = None
+    """What its scripts run as, which the address does not always tell."""
+
+    @property
+    def site_url(self) -> str:
+        """What the policy judges. A blank page that a site opened is that site's."""
+        is_inherited = self.url.startswith("about:") or not self.url
+        return self.origin if is_inherited and self.origin and origin_of(self.origin) else self.url
 
     def lineage(self) -> Iterator["Frame"]:
         """This frame, then each one above it."""
@@ -169,7 +178,7 @@ class Frames:
         about = context.get("auxData", {})
         is_ours = context["origin"] == self._origin or context["name"] == OWN_WORLD
         if about.get("isDefault") and (frame := self._frames.get(about["frameId"])):
-            frame.page_world = context["uniqueId"]
+            frame.page_world, frame.origin = context["uniqueId"], context["origin"]
         if not is_ours or about.get("isDefault"):
             return
         known = self.worlds.get(about["frameId"])

@@ -104,7 +104,7 @@ async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
             )
             raise ActionFailed(await action.tell(did))
         popup = next((said["popup"] for said in action.outcomes.values() if "popup" in said), "")
-        more = popup_advice(popup) + await _focus_news(turn, action, first)
+        more = popup_advice(turn, popup) + await _focus_news(turn, action, first)
         return await action.tell(did + more, quiet=bool(more))
 
 

@@ -53,7 +53,7 @@ async def take_picture(
     finally:
         for frame in drawn:
             turn.run_unawaited(frame, "picture.erase")
-    turn.tab.check_page(turn.main.url, turn.policy)
+    turn.check_page()
     width, height = struct.unpack("!II", base64.b64decode(data[:32])[16:24])
     if target or full_page:
         note_image(turn, None, "the last screenshot was not of the viewport")

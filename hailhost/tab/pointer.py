@@ -27,10 +27,6 @@ _tags = itertools.cycle(range(1, 360))
 _ABANDONS, _OPENS_LINK = 1, 2
 _DOWNLOAD_SECONDS = 1
 _CHECK = "Check the page before trying again."
-_POPUP_ADVICE = {
-    "select": " Its list is Chrome's own and stays shut: use select_option.",
-    "input": " Its picker is Chrome's own and stays shut: use type.",
-}
 
 
 @define
@@ -202,14 +198,14 @@ async def _perform(
             except (Unreachable, StaleRef):
                 did = f"{aimed.what} was pressed but not clicked: it moved away meanwhile. {_CHECK}"
                 raise ActionFailed(await action.tell(did)) from None
-        did, is_done = _judge(action, aimed, gesture, verb)
-        report = await action.tell(did, quiet=did.endswith(tuple(_POPUP_ADVICE.values())))
+        did, is_done = _judge(turn, action, aimed, gesture, verb)
+        report = await action.tell(did, quiet=bool(action.outcomes.get(aimed.frame, {}).get("popup")))
         if not is_done:
             raise ActionFailed(report)
         return report
 
 
-def _judge(action: Action, aimed: Aim, gesture: Gesture, verb: str) -> tuple[str, bool]:
+def _judge(turn: Turn, action: Action, aimed: Aim, gesture: Gesture, verb: str) -> tuple[str, bool]:
     """What to say, and whether it is what was asked."""
     verdict = action.verdict
     if verdict is None or gesture.kind == "hover":
@@ -226,12 +222,15 @@ def _judge(action: Action, aimed: Aim, gesture: Gesture, verb: str) -> tuple[str
         return f"{aimed.what} was pressed but not clicked: it was covered meanwhile. {_CHECK}", False
     if seen["lost"]:
         return f"Pressed {aimed.what}, which the page took away before the release.", True
-    return f"{verb} {aimed.what}.{popup_advice(seen['popup'])}", True
+    return f"{verb} {aimed.what}.{popup_advice(turn, seen['popup'])}", True
 
 
-def popup_advice(tag: str) -> str:
+def popup_advice(turn: Turn, tag: str) -> str:
     """For a field whose native picker was kept shut."""
-    return _POPUP_ADVICE.get(tag, "")
+    if tag not in ("select", "input"):
+        return ""
+    part, tool = ("list", "select_option") if tag == "select" else ("picker", "type")
+    return f" Its {part} is Chrome's own and stays shut: use {turn.advice(tool, workbench='browser_type')}."
 
 
 async def click(

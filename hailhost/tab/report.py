@@ -165,12 +165,13 @@ class Action:
         lines = await self._arrival_lines() if arrived else await self._change_lines()
         lines += [f"A request failed: {failure}." for failure in self._window.failures[:3]]
         has_news = len(tab.news) > self._old_news
+        wait = turn.advice("Use wait, then read again.", workbench="Read again in a moment.")
         if tab.dialogs.open:
             lines.append(f"A {tab.dialogs.open} is open. Call handle_dialog.")
         elif loading := [item.what for item in self._window.pending()]:
-            lines.append(f"Still loading: {', '.join(loading[:3])}. Use wait, then read again.")
+            lines.append(f"Still loading: {', '.join(loading[:3])}. {wait}")
         elif not self._loading.is_loaded if arrived else self._is_unsettled:
-            lines.append("The page is still loading or busy. Use wait, then read again.")
+            lines.append(f"The page is still loading or busy. {wait}")
         quiet |= has_news
         turn.had_effect |= bool(lines) or quiet
         turn.caveat = ""

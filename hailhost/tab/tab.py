@@ -23,6 +23,7 @@ from hailhost.tab.gate import Gate
 from hailhost.tab.loading import Loading
 from hailhost.tab.refs import RefCounter, RefTable
 from hailhost.text import show_url
+from hailhost.urls import maker_of
 
 if TYPE_CHECKING:
     from hailhost.tab.turn import Turn
@@ -138,7 +139,7 @@ class Tab:
             policy = self.policy()
         except HailError:
             return False
-        return policy.permits(self.frames.main.url or "about:blank") and policy.permits_frame(url)
+        return policy.permits(self.frames.main.site_url or "about:blank") and policy.permits_frame(url)
 
     def tell(self, news: str) -> None:
         self.news.append(news)
@@ -158,6 +159,8 @@ class Tab:
 
     def check_page(self, url: str, policy: Policy) -> None:
         if not is_web_page(url):
+            if made_by := maker_of(url):
+                policy.check_url(made_by)
             raise BlockedPage(
                 f"Tab {self.id} shows a blocked page, {show_url(url, 80)}: agents reach http, https and about:blank "
                 "only, and not the Web Store. Use another tab, or open one."

@@ -65,16 +65,25 @@ class Turn:
     """Run if the turn is cancelled or fails. They send commands and never wait."""
     had_effect: bool = False
     """Whether an action of this turn saw the page change."""
+    tool: str = ""
+    """The name of the step that is running."""
 
     @property
     def main(self) -> Frame:
         return self.tab.frames.main
 
+    def advice(self, default: str, *, workbench: str) -> str:
+        """A next step names only tools that the agent has."""
+        return workbench if self.tool.startswith("browser_") else default
+
     async def attach(self, *, acts: bool = True) -> None:
         """The checkpoint beneath every page tool: the tab is attached, and the settings permit its page."""
         await self.tab.attach(self.policy)
-        self.tab.check_page(self.main.url, self.policy)
+        self.check_page()
         await self.tab.gate.prepare(acts=acts)
+
+    def check_page(self) -> None:
+        self.tab.check_page(self.main.site_url, self.policy)
 
     def permits(self, frame: Frame) -> bool:
         return all(self.policy.permits_frame(above.url) for above in frame.lineage() if above.parent)
@@ -85,7 +94,7 @@ class Turn:
         """Calls `module.function` of the page scripts in a frame. Raises PageRefusal or DocumentGone."""
         world = await self.world(frame)
         await self.tab.debugger.check()
-        self.tab.check_page(self.main.url, self.policy)
+        self.check_page()
         if not self.permits(frame):
             raise RefusedByPolicy("Refused by policy: that frame shows a site that the settings deny.")
         epoch = frame.epoch

@@ -119,7 +119,7 @@ async def handle_dialog(turn: Turn, args: HandleDialog) -> str:
         raise ActionFailed(
             f"No dialog is open in tab {tab.id}. A dialog drawn by the page has buttons to click."
         )
-    tab.check_page(turn.main.url, turn.policy)
+    turn.check_page()
     if args.text and dialog.kind != "prompt":
         raise BadArguments(f"handle_dialog: text is for a prompt, and this is a {dialog}.")
     with Action(turn) as action:

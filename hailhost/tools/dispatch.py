@@ -11,6 +11,7 @@ from attrs import define, evolve, frozen
 from hailhost.browser.clients import Client
 from hailhost.browser.opening import Opener
 from hailhost.browser.registry import Browser, PersonStopped
+from hailhost.browser.workbenches import workbench_named
 from hailhost.catalog import tool_named
 from hailhost.catalog.declare import Tool
 from hailhost.catalog.parse import parse_arguments
@@ -73,6 +74,8 @@ class Call:
     progress: Callable[[str], object] = lambda message: None
     turn: Turn | None = None
     """Its latest."""
+    closed_url: str = ""
+    """The page of a tab that it closed, for the action log."""
 
     @property
     def browser(self) -> Browser:
@@ -135,10 +138,13 @@ async def run_tool(call: Call, name: str, given: Mapping[str, Any]) -> Outcome:
 
 async def perform(call: Call, args: Tool) -> Outcome:
     """Runs a tool under the call's deadline. Raises HailError."""
-    call.turn = None
+    call.turn, call.closed_url = None, ""
     handler, own_deadline = _HANDLERS.get(type(args), (_in_one_turn, False))
     with observed(call, args) as failures, deadline(call, None if own_deadline else call.timeout):
-        Policy(call.browser.services.settings.load()).check_tool(args.name)
+        settings = call.browser.services.settings.load()
+        Policy(settings).check_tool(args.name)
+        if call.client.workbench:
+            workbench_named(settings, call.client.workbench)
         outcome = _as_outcome(await handler(call, args))
         if outcome.is_error:
             failures.append(ActionFailed(outcome.text))
@@ -178,7 +184,9 @@ def observed(call: Call, args: Tool) -> Iterator[list[BaseException]]:
     finally:
         failure = failures.pop() if failures else None
         for observer in call.desk.observers:
-            observer(Finished(call.client, args, call.turn.main.url if call.turn else "", failure))
+            observer(
+                Finished(call.client, args, call.turn.main.url if call.turn else call.closed_url, failure)
+            )
 
 
 async def _in_one_turn(call: Call, args: Tool) -> Outcome:
@@ -189,7 +197,7 @@ async def _in_one_turn(call: Call, args: Tool) -> Outcome:
 async def run_step(turn: Turn, args: Tool) -> Outcome:
     """Runs a page tool inside a turn that is under way, with policy checked beneath it."""
     handler, access = PAGE_HANDLERS[type(args)]
-    turn.policy = turn.tab.policy()
+    turn.policy, turn.tool = turn.tab.policy(), args.name
     turn.policy.check_tool(args.name)
     if access != "rescues":
         await turn.attach(acts=access == "acts")
@@ -233,8 +241,10 @@ async def _take_hold(call: Call, turn: Turn) -> None:
     """A page that agents may not use is not taken from the person, not even to navigate away from it."""
     tab, claim = turn.tab, call.browser.claims.get(turn.tab.id)
     if claim is None:
-        url = turn.main.url if tab.debugger.attached else (await tab.describe())["url"]
-        if url not in _NEW_TAB_PAGES:
+        url = turn.main.site_url if tab.debugger.attached else (await tab.describe())["url"]
+        if url.startswith("about:blank") and turn.policy.restricts:
+            await turn.attach(acts=False)  # Only the debugger can tell whose blank page it is.
+        elif url not in _NEW_TAB_PAGES:
             tab.check_page(url, turn.policy)
     call.browser.hold(call.client, tab.id)
 

@@ -12,7 +12,8 @@ from hailhost.tools.dispatch import Outcome
 
 _SHRINKAGE = 8
 _SLACK = 200_000
-"""With `_SHRINKAGE`: how much to ask of the page, so that enough is left once it is sanitized."""
+"""With `_SHRINKAGE`: how much to ask of the page at first, so that enough is left once it is sanitized."""
+_MOST_ROOM = 8_000_000
 
 
 @frozen
@@ -34,9 +35,15 @@ async def read_html(turn: Turn, most: int) -> Content:
 
     async def read(frame: Frame) -> Content:
         function = "html.rawHtml" if is_raw else "html.visibleHtml"
-        said = await turn.run(frame, function, most * _SHRINKAGE + _SLACK)
+        room = most * _SHRINKAGE + _SLACK
+        while True:
+            said = await turn.run(frame, function, room)
+            html = said["html"] if is_raw else sanitize(said["html"])
+            if said["whole"] or len(html) > most or not room <= len(said["html"]) < _MOST_ROOM:
+                break
+            room *= 4
         parts = [f"[note] Inside the frame at {show_url(frame.url, 150)}:"] if frame.parent else []
-        parts.append(defang(said["html"] if is_raw else sanitize(said["html"])))
+        parts.append(defang(html))
         is_whole = said["whole"]
         for node in said["frames"] if is_whole else ():
             child = await in_child_frame(turn, frame, node, read)
@@ -67,7 +74,7 @@ def paged(turn: Turn, content: Content, cursor: int, size: int) -> str:
     if end < len(content.text):
         lines.append(f"[cut] There is more. Read on from next_cursor: {end}")
     elif not content.is_whole:
-        lines.append("[cut] The rest of the page took too long to read. Use browser_extract with a selector.")
+        lines.append("[cut] The rest is too large or slow to read. Use browser_extract with a selector.")
     return "\n".join(lines)
 
 

@@ -14,6 +14,7 @@ from hailhost.tab.turn import PageRefusal, Turn
 from hailhost.text import tab_line
 from hailhost.tools.dispatch import Call, Outcome, check_not_stopped, page_tool, run_step, take_turn, tool
 from hailhost.tools.limits import within_limits
+from hailhost.urls import maker_of
 
 
 async def visible_tabs(call: Call) -> list[Json]:
@@ -31,12 +32,13 @@ def _url_of(described: Json) -> str:
 
 def listing_line(call: Call, described: Json) -> str:
     tab_id, url = described["id"], _url_of(described)
-    if not is_web_page(url):
-        line = f"{tab_line(tab_id, described['title'], url)} (blocked page)"
-    elif _policy_for(call, tab_id).permits(url):
-        line = tab_line(tab_id, described["title"], url)
-    else:
+    policy, site_url = _policy_for(call, tab_id), maker_of(url) or url
+    if is_web_page(site_url) and not policy.permits(site_url):
         line = f"[tab {tab_id}] (a site that the settings deny)"
+    elif url.startswith("about:blank") and policy.restricts:
+        line = tab_line(tab_id, "", "about:blank")  # A denied site may have opened and named it.
+    else:
+        line = tab_line(tab_id, described["title"], url) + " (blocked page)" * (not is_web_page(url))
     if tab_id == call.client.current_tab:
         line += " (current)"
     if call.browser.holder_of(tab_id) not in (None, call.client.id):
@@ -127,6 +129,7 @@ async def tabs_close(call: Call, args: TabsClose) -> str:
         )
     if claim.opened_by != call.client.id:
         raise RefusedByPolicy(f"Refused: another client opened tab {tab.id}. Select it first, to adopt it.")
+    call.closed_url = tab.frames.main.url
     tab.actor.abort(tab.closed())
     tab.detach()  # A debugger that listens for dialogs must not see a frame's outlive it (see dialogs.py).
     # Unlike `tabs.remove`, this waits for no leave-site dialog and no stuck script.

@@ -5,7 +5,7 @@ from collections import defaultdict
 import anyio
 from attrs import evolve
 
-from hailhost.browser.workbenches import Unopened, unopened_entries, workbench_named
+from hailhost.browser.workbenches import Unopened, strays, unopened_entries
 from hailhost.catalog import workbench as catalog
 from hailhost.catalog.parse import HISTORY_WORDS
 from hailhost.catalog.reading import Screenshot
@@ -39,7 +39,6 @@ def _workbench_of(call: Call) -> str:
         raise BadArguments(
             "The browser_* tab tools need a workbench. Pass --workbench NAME, such as default."
         )
-    workbench_named(call.browser.services.settings.load(), call.client.workbench)
     return call.client.workbench
 
 
@@ -48,6 +47,11 @@ async def list_tabs(call: Call, _: catalog.BrowserListTabs) -> str:
     browser, client, name = call.browser, call.client, _workbench_of(call)
     notes: list[str] = []
     async with _opening[name]:
+        for tab_id in list(strays(browser, client, await visible_tabs(call))):
+            browser.give_to_person(tab_id)
+            notes.append(
+                f"[note] Tab {tab_id} no longer fits its entry in the settings, and is now the person's."
+            )
         wanted = list(unopened_entries(browser, name, await visible_tabs(call)))
         current = client.current_tab
         tab_ids = [each.tab_id or (await call.desk.opener.open(client, role=each.role)).id for each in wanted]
@@ -146,7 +150,11 @@ async def click(turn: Turn, args: catalog.BrowserClick) -> str:
 
 @page_tool(catalog.BrowserType, "acts")
 async def type_text(turn: Turn, args: catalog.BrowserType) -> str:
-    return await fields.type_text(turn, await _target(turn, args, None), args.text)
+    target = await _target(turn, args, None)
+    try:
+        return await fields.type_text(turn, target, args.text)
+    except fields.IsSelect:
+        return await fields.choose(turn, target, [args.text], adds=True)
 
 
 @page_tool(catalog.BrowserClickPoint, "acts")

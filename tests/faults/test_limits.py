@@ -1,4 +1,5 @@
 from hailhost.browser.registry import MOST_TABS
+from hailhost.host.fronts import MOST_CALLS
 from hailhost.tab.actor import MAILBOX_DEPTH
 from tests.faults.harness import in_step
 from tests.support.agent import tab_in
@@ -15,6 +16,19 @@ def test_a_full_mailbox_refuses_at_once_and_loses_nothing(open_page, hold):
     hold.release()
     assert not any(call.result().is_error for call in [first, *queued])
     assert page.js("order") == list(range(MAILBOX_DEPTH))
+
+
+def test_a_client_with_too_many_calls_is_refused_at_once(open_page, hold):
+    pages = [open_page("") for _ in range(MOST_CALLS // MAILBOX_DEPTH)]
+    agent, waiting = pages[0].agent, f"await fetch('{hold.url}')"
+    calls = [
+        agent.start("javascript", tabId=page.id, code="0" if place else waiting)
+        for page in pages
+        for place in range(MAILBOX_DEPTH)
+    ]
+    assert f"{MOST_CALLS} calls are under way" in agent.fails("tabs_context")
+    hold.release()
+    assert not any(call.result().is_error for call in calls)
 
 
 def test_a_message_over_the_limit_is_refused_and_the_next_works(open_page):

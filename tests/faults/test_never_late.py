@@ -66,6 +66,28 @@ def test_a_busy_page_wakes_to_nothing(open_page, hold, tool, target, args):
     assert page.js("[seen, scrollY, menu.value, document.activeElement.id]") == [[], 0, "S", ""]
 
 
+def test_a_target_that_is_uncovered_after_the_cancel_is_left_alone(open_page):
+    page = open_page(FORM + '<div id=cover style="position:fixed;inset:0"></div>')
+    ref, commands = page.ref("Go"), Commands(page)
+    call = page.agent.start("click", tabId=page.id, ref=ref)
+    commands.wait("pointer.aim")
+    call.cancel()
+    in_step(page.agent)
+    page.js("cover.remove()")
+    page.call("wait", seconds=0.3)
+    assert page.seen(*PRESSES) == []
+
+
+def test_a_cancel_during_a_slow_focus_listener_sets_no_value(open_page, hold):
+    page = open_page("<input id=day type=date aria-label=Day>" + hold.on("focus"))
+    call = Pending(page.agent, "type", ref=page.ref("Day"), text="2026-01-31")
+    hold.wait()
+    call.cancel()
+    hold.release()
+    drain(page)
+    assert page.js("day.value") == ""
+
+
 def test_queued_presses_are_swallowed_and_the_persons_are_not(open_either, hold):
     page = open_either(FORM + hold.on("mouseover"))
     with page.chrome.session(page.chrome.target_of(page.id)) as session:

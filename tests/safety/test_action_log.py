@@ -37,6 +37,7 @@ def test_it_tells_what_was_done_and_nothing_that_was_typed(chrome, agent, open_p
     page.fails("batch", steps=[{"tool": "press_key", "args": {"keys": "Tab"}}, {"tool": "handle_dialog"}])
     page.call("click", ref=onward)
     page.fails("navigate", url=f"http://ann:hunter2@bank.test:{bank.port}/pay?q=hunter2")
+    page.call("tabs_close")
 
     logged = [json.loads(line) for line in hailhost_log(chrome.home, "--json").splitlines()]
     here, denied = f"127.0.0.1:{site.port}", f"bank.test:{bank.port}"
@@ -54,6 +55,7 @@ def test_it_tells_what_was_done_and_nothing_that_was_typed(chrome, agent, open_p
         (here, "batch", "2 steps", "failed: action failed"),
         (here, "click", 'link "Next"', "ok"),
         (denied, "navigate", f"http://{denied}/pay", refusal),
+        (f"next.test:{site.port}", "tabs_close", "", "ok"),
     ]
     assert re.fullmatch(
         rf"\d{{4}}-\d\d-\d\d \d\d:\d\d:\d\d  {logged[0]['client']} +{denied} +navigate \S+ -> {refusal}\n",

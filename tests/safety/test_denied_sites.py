@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pytest
 from PIL import Image
@@ -102,9 +103,31 @@ def test_every_tool_that_can_navigate(agent, open_route, site, bank):
 def test_a_script_in_a_blank_tab_opens_no_tab_there(chrome, agent, bank):
     chrome.write_settings(safety=DENY)
     agent.call("tabs_create")
-    agent.answer("javascript", code=f"void window.open('{bank.home}')")
+    answer = agent.answer("javascript", code=f"void window.open('{bank.home}')")
+    assert "is denied by" in answer.text + agent.answer("wait", seconds=0.2).text
     eventually(lambda: bank.home not in tab_urls(chrome))
     assert bank.requests == []
+
+
+def test_its_blank_and_blob_pop_ups_are_its_own(chrome, agent, bank):
+    chrome.write_settings(safety=DENY)
+    opener = chrome.open_as_person(bank.home)
+    before = set(chrome.tab_ids())
+    statement = "<title>Statement</title>Balance 1234 <button>Pay</button>"
+    with chrome.session(chrome.target_of(opener)) as session:
+        for script in (
+            f"open('').document.write('{statement}')",
+            f"void open(URL.createObjectURL(new Blob(['{statement}'], {{type: 'text/html'}})))",
+        ):
+            chrome.send("Runtime.evaluate", {"expression": script, "userGesture": True}, session)
+    titles = "(await chrome.tabs.query({title: 'Statement'})).length"
+    eventually(lambda: chrome.in_worker(titles) == 2, "both pop-ups")
+    assert not re.search("Statement|bank", agent.call("tabs_context"))
+    calls = {"read_page": {}, "screenshot": {}, "javascript": {"code": "1"}, "navigate": {"url": "reload"}}
+    for tab_id in set(chrome.tab_ids()) - before:
+        for tool, args in calls.items():
+            assert "is denied by" in agent.fails(tool, tabId=tab_id, **args)
+    assert chrome.in_worker(titles) == 2
 
 
 def test_history(chrome, agent, site, bank):

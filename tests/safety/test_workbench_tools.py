@@ -198,3 +198,44 @@ def test_two_workbenches_are_blind_to_each_other_also_after_a_restart(chrome, be
         "HailBrowser: docs",
         "HailBrowser: default",
     ]
+
+
+def test_advice_names_only_tools_of_the_set(bench, show):
+    js = show(
+        """<select id=land><option>France<option>Peru</select><input id=file type=file><input id=line>
+        <select id=month autocomplete=cc-exp-month><option>01<option>02</select>"""
+    )
+    assert "use browser_type." in bench.call("browser_click", selector="#land")
+    assert 'Selected "Peru"' in bench.call("browser_type", selector="#land", text="Peru")
+    assert "card fields" in bench.fails("browser_type", selector="#month", text="02")
+    assert js("[land.value, month.value]") == ["Peru", "01"]
+    assert "ask the person to attach it" in bench.call("browser_click", selector="#file")
+    assert "use browser_keyboard_type" in bench.fails("browser_type", selector="#line", text="a\nb")
+
+
+@pytest.mark.parametrize(
+    "heavy", [f'data-props="{"x" * 1500}"', f'href="/?utm_term={"x" * 1500}"'], ids=["data", "URL"]
+)
+def test_what_is_dropped_does_not_cut_the_content_short(bench, show, heavy):
+    show("".join(f"<p><a {heavy}>Row {number}</a>" for number in range(500)))
+    content = bench.call("browser_get_content")
+    assert "Row 499" in content
+    assert "[cut]" not in content
+
+
+def test_a_tab_whose_entry_has_changed_becomes_the_persons(chrome, bench, site):
+    earlier = None
+    for name, host in [("wiki", "a.test"), ("Wiki", "a.test"), ("Wiki", "b.test")]:
+        entry = {"name": name, "url": site.page("Welcome", host=host)}
+        chrome.write_settings(workbenches={"docs": {"sites": [entry]}})
+        listing = bench.call("browser_list_tabs")
+        assert listing.count("[tab ") == 1
+        assert not earlier or (f"Tab {earlier} no longer fits" in listing and earlier in chrome.tab_ids())
+        assert "Welcome" in bench.call("browser_get_content")
+        earlier = tab_in(listing)
+
+
+def test_a_mistyped_workbench_is_named_by_the_default_tools_too(chrome):
+    with Agent(chrome.home, "--workbench", "typo") as agent:
+        for tool in ("tabs_context", "tabs_create"):
+            assert 'There is no workbench "typo"' in agent.fails(tool)

@@ -1,5 +1,7 @@
 """What ends a ref besides a change of its line, and what does not."""
 
+import pytest
+
 from tests.seeing.lines import refs_of
 from tests.support.agent import ref_in
 from tests.support.waiting import eventually
@@ -36,6 +38,20 @@ def test_a_row_that_is_recycled_by_scrolling_to_it_is_refused(open_page):
         <button>Open</button><script>onpointermove = onscroll = () => who.textContent = "Cy"</script>""")
     assert "stale" in page.fails("click", ref=page.ref('in "Bob"'))
     assert page.clicked() == []
+
+
+@pytest.mark.parametrize(
+    ("field", "tool", "args"),
+    [
+        ("<input aria-label=Note value=a>", "type", {"text": "b"}),
+        ("<select aria-label=Note><option>a<option>b</select>", "select_option", {"option": "b"}),
+    ],
+)
+def test_so_is_a_field_in_such_a_row(open_page, field, tool, args):
+    page = open_page(f"""<div style=height:3000px></div><li><b id=who>Bob</b> {field}<li><b>Al</b> {field}
+        <script>onscroll = () => who.textContent = "Cy"</script>""")
+    assert "stale" in page.fails(tool, ref=page.ref('in "Bob"'), **args)
+    assert page.js("who.nextElementSibling.value") == "a"
 
 
 def test_allow_changed_waives_the_name_alone(open_page):
