@@ -8,6 +8,7 @@ import { isFrame, nodeId } from "./dom.js";
 import { isStyledAway } from "./outline.js";
 import { controlRole } from "./roles.js";
 import { isSecret, REDACTED } from "./secrets.js";
+import { isSecretOption } from "./tokens.js";
 import { traverse } from "./visible.js";
 
 /** @typedef {import("./visible.js").Place} Place */
@@ -61,7 +62,8 @@ function startTag(element, tag, withClass = false) {
     if (rawValue(element)) attributes.set("value", shownValue(element));
     if (element.checked) attributes.set("checked", "");
   }
-  if (element instanceof HTMLOptionElement && element.selected) attributes.set("selected", "");
+  if (element instanceof HTMLOptionElement && element.selected && !isSecretOption(element))
+    attributes.set("selected", "");
   return `<${tag}${[...attributes].map(([name, value]) => ` ${name}="${escaped(value)}"`).join("")}>`;
 }
 

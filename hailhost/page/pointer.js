@@ -104,7 +104,9 @@ export async function aim(target, gesture) {
   if (await isMoving(resolve(target))) throw new Refusal("moving");
   const element = resolve(target);
   if (gesture.kind !== "hover" && isDisabled(element)) throw new Refusal("disabled");
-  const point = await steadily(target, () => reach(element, lease, gesture.attempt, gesture.kind === "hover"));
+  const point = await steadily(target, () =>
+    reach(element, lease, gesture.attempt, gesture.kind === "hover"),
+  );
   const control = describe(element);
   const late = gesture.resumes ? null : begin();
   const isSame = (/** @type {boolean} */ anyName) =>

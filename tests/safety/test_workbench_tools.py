@@ -209,6 +209,7 @@ def test_advice_names_only_tools_of_the_set(bench, show):
     assert 'Selected "Peru"' in bench.call("browser_type", selector="#land", text="Peru")
     assert "card fields" in bench.fails("browser_type", selector="#month", text="02")
     assert js("[land.value, month.value]") == ["Peru", "01"]
+    assert re.findall("<option selected.*?>(\\w+)", bench.call("browser_get_content")) == ["Peru"]
     assert "ask the person to attach it" in bench.call("browser_click", selector="#file")
     assert "use browser_keyboard_type" in bench.fails("browser_type", selector="#line", text="a\nb")
 
