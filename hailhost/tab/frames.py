@@ -72,6 +72,8 @@ class Frames:
         self._end_epoch = end_epoch
         self._frames: dict[str, Frame] = {}
         self.worlds: dict[str, World] = {}
+        self._early_contexts: dict[str, Json] = {}
+        """The page's own worlds, by frame id, that were announced before the frame tree came."""
         self.main = Frame("", None, None)
         debugger.on("Page.frameAttached", self._attached)
         debugger.on("Page.frameNavigated", self._navigated)
@@ -79,7 +81,7 @@ class Frames:
         debugger.on("Page.frameDetached", self._detached)
         debugger.on("Runtime.executionContextCreated", self._world_created)
         debugger.on("Runtime.executionContextDestroyed", self._world_destroyed)
-        debugger.on("Runtime.executionContextsCleared", lambda _, session: self._drop_worlds(session))
+        debugger.on("Runtime.executionContextsCleared", self._contexts_cleared)
         debugger.on("Target.detachedFromTarget", lambda params, _: self._drop_worlds(params["sessionId"]))
 
     def __iter__(self) -> Iterator[Frame]:
@@ -104,6 +106,8 @@ class Frames:
             self._renew(frame, reason)
         self._frames.clear()
         self.worlds.clear()
+        self._early_contexts.clear()
+        self.main.page_world = self.main.origin = None
 
     def _add_tree(self, tree: Json, session: Session) -> None:
         self._update(tree["frame"], session)
@@ -124,6 +128,8 @@ class Frames:
             frame.session = session
             frame.is_error_page = "unreachableUrl" in described
             frame.url = described.get("unreachableUrl") or described["url"] + described.get("urlFragment", "")
+            if context := self._early_contexts.pop(frame.id, None):
+                frame.page_world, frame.origin = context["uniqueId"], context["origin"]
         return frame
 
     def _add(self, frame_id: str, parent_id: str | None, session: Session) -> Frame | None:
@@ -177,8 +183,11 @@ class Frames:
         context = params["context"]
         about = context.get("auxData", {})
         is_ours = context["origin"] == self._origin or context["name"] == OWN_WORLD
-        if about.get("isDefault") and (frame := self._frames.get(about["frameId"])):
-            frame.page_world, frame.origin = context["uniqueId"], context["origin"]
+        if about.get("isDefault"):
+            if frame := self._frames.get(about["frameId"]):
+                frame.page_world, frame.origin = context["uniqueId"], context["origin"]
+            else:
+                self._early_contexts[about["frameId"]] = context
         if not is_ours or about.get("isDefault"):
             return
         known = self.worlds.get(about["frameId"])
@@ -190,6 +199,11 @@ class Frames:
         for frame_id, world in list(self.worlds.items()):
             if world.unique_id == params.get("executionContextUniqueId"):
                 self._drop_world(frame_id)
+
+    def _contexts_cleared(self, _: Json, session: Session) -> None:
+        self._drop_worlds(session)
+        if session is None:  # A blank page may get no world to say that it is no longer that site's.
+            self.main.origin = None
 
     def _drop_worlds(self, session: Session) -> None:
         for frame_id, world in list(self.worlds.items()):

@@ -216,3 +216,13 @@ class RefLifecycle(RuleBasedStateMachine):
 
 TestRefLifecycle = RefLifecycle.TestCase
 TestRefLifecycle.settings = settings(max_examples=100, stateful_step_count=40)
+
+
+def test_a_world_that_is_announced_before_its_frame_is_kept():
+    tab = ModelTab(RefCounter())
+    tab.frames.reset("detached")
+    about = {"isDefault": True, "frameId": "main"}
+    context = {"uniqueId": "1.2", "origin": "https://a.test", "name": "", "auxData": about}
+    tab.emit("Runtime.executionContextCreated", context=context)
+    tab.attach()
+    assert (tab.frames.main.page_world, tab.frames.main.origin) == ("1.2", "https://a.test")
