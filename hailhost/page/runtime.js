@@ -6,6 +6,9 @@ const LEASE_MS = 25;
 /** Where a page's permissions policy forbids the question, the host's word must last this long instead. */
 const BLIND_LEASE_MS = 1000;
 
+/** On a starved machine a "go" may be too old when it arrives. The last of so many stands anyway. */
+const MOST_QUESTIONS = 8;
+
 /** @typedef {{sentAt: number, askUrl: string, strokes: number}} Ticket `strokes`: how many the tab was sent so far. */
 
 /** @type {Ticket} */
@@ -52,16 +55,21 @@ export class Lease {
 
   /** The question is synchronous, so that an event can wait for the answer. */
   #ask() {
-    const request = new XMLHttpRequest();
-    try {
-      request.open("GET", this.#ticket.askUrl, false);
-      request.send();
-    } catch {
-      return false;
+    for (let asked = 0; asked < MOST_QUESTIONS; asked++) {
+      const request = new XMLHttpRequest();
+      try {
+        request.open("GET", this.#ticket.askUrl, false);
+        request.send();
+      } catch {
+        return false;
+      }
+      const [word, number] = request.responseText.split(" ");
+      if (word === "stop") this.strokes = Number(number) - this.#ticket.strokes;
+      if (word !== "go") return false;
+      this.#since = Number(number);
+      if (Date.now() - this.#since <= LEASE_MS) break;
     }
-    const [word, strokes] = request.responseText.split(" ");
-    if (strokes) this.strokes = Number(strokes) - this.#ticket.strokes;
-    return word === "go";
+    return true;
   }
 
   require() {

@@ -1,6 +1,7 @@
 """A tab's state, and the life of its debugger."""
 
 import re
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -145,9 +146,9 @@ class Tab:
         self.news.append(news)
 
     def answer_guard(self, token: str) -> str:
-        """The count lets the guard tell our last keys from the same keys of the person's."""
+        """The time tells the guard of an answer gone stale, and the count our last keys from the person's."""
         is_wanted = self.turn and self.turn.token == token and not self.turn.scope.cancel_called
-        return "go" if is_wanted else f"stop {self.strokes_sent}"
+        return f"go {time.time() * 1000}" if is_wanted else f"stop {self.strokes_sent}"
 
     async def describe(self) -> Json:
         """Chrome's own record of the tab."""

@@ -282,3 +282,27 @@ def test_a_guard_left_by_a_killed_host_lets_the_person_type(open_spare, hold):
         key = {"type": "keyDown", "key": "x", "text": "x", "timestamp": time.time() + 5}
         page.chrome.send("Input.dispatchKeyEvent", key, session)
     assert page.js("field.value") == "x"
+
+
+_DELAY_THE_GO = """(() => {
+  const send = chrome.debugger.sendCommand;
+  globalThis.sendGo = null;
+  chrome.debugger.sendCommand = (...command) => {
+    if (command[1] !== "Fetch.fulfillRequest") return send(...command);
+    chrome.debugger.sendCommand = send;
+    return new Promise((resolve) => (sendGo = () => resolve(send(...command))));
+  };
+})()"""
+
+
+def test_a_go_that_arrives_after_the_cancel_is_asked_for_again(open_page, hold):
+    page = open_page(FORM + hold.on("mousemove"))
+    call = stall_click(page, hold)
+    page.chrome.in_worker(_DELAY_THE_GO)
+    hold.release()
+    eventually(lambda: page.chrome.in_worker("!!sendGo"), "the guard's question")
+    call.cancel()
+    time.sleep(0.05)  # Past the guard's window.
+    page.chrome.in_worker("sendGo()")
+    drain(page)
+    assert page.seen(*PRESSES) == []
