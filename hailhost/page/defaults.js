@@ -50,6 +50,15 @@ export function withholdPopup(event, element) {
   });
 }
 
+/** On Linux the middle button pastes what was last selected anywhere, which may be a password. */
+export function withholdPaste() {
+  const withhold = (/** @type {Event} */ paste) => {
+    paste.preventDefault();
+    paste.stopImmediatePropagation();
+  };
+  addEventListener("paste", withhold, { capture: true, signal: AbortSignal.timeout(0) });
+}
+
 /**
  * @param {KeyboardEvent} keydown
  * @param {Element | null} focused

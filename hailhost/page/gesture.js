@@ -6,6 +6,7 @@ import {
   openPostponed,
   postponeNewTab,
   shutPicker,
+  withholdPaste,
   withholdPopup,
 } from "./defaults.js";
 import { contains, elementAt, route } from "./dom.js";
@@ -110,6 +111,7 @@ export function follow(element, isSame, { tag, kind, isPlain, resumes }, lease) 
       const why = event.type === "pointerdown" ? onPress(hit) : onRelease(pointer, hit);
       if (why) return why;
     }
+    if (pointer.button === 1) withholdPaste();
     if (isMuted || (kind === "drag" && event.type === "click")) return mute(event);
     if (event.type === "click" && isSame && state.releases === state.presses) {
       // The page may have given the element to another row as the button came up.

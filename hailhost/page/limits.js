@@ -37,9 +37,9 @@ function holdBack(event) {
   event.stopImmediatePropagation();
 }
 
-const WAYS_IN = ["drop", "paste", "beforeinput"];
+const WAYS_IN = ["drop", "beforeinput"];
 
-/** A drop, or a middle click's paste, puts text into a field with no key for the guard to stop. */
+/** A drop puts text into a field with no key for the guard to stop. */
 export function lockSecrets() {
   isHeldBack = false;
   for (const type of WAYS_IN) addEventListener(type, holdBack, true);

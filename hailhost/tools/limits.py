@@ -53,13 +53,12 @@ async def within_limits(turn: Turn, args: Tool, handle: Callable[[], Awaitable[T
     if args.name == "javascript" and not turn.tab.gate.ran_script:
         turn.tab.gate.ran_script = True
         await turn.tab.gate.prepare(acts=True)
-    moves_text = args.name in _DRAGS or getattr(args, "button", None) == "middle"
     veiled = 0
     async with AsyncExitStack() as stack:
         refusals = stack.enter_context(turn.tab.gate.collecting())
         if args.name in _PICTURES:
             veiled = await stack.enter_async_context(denied_frames_veiled(turn))
-        elif moves_text and not turn.policy.may_type_secrets:
+        elif args.name in _DRAGS and not turn.policy.may_type_secrets:
             await stack.enter_async_context(secret_fields_locked(turn))
         try:
             result = await handle()

@@ -106,3 +106,12 @@ def test_keys_never_reach_chromes_own_window(open_headed):
     page.call("press_key", keys="Tab Tab Tab shift+Tab shift+Tab shift+Tab ctrl+t ctrl+l ctrl+w")
     assert page.chrome.evaluate(persons, "document.hasFocus()")
     assert page.chrome.tab_ids() == tabs
+
+
+def test_a_middle_click_pastes_no_selection(open_either):
+    page = open_either("<input id=plain aria-label=Plain><input type=password value=hunter2>")
+    ref = page.ref("Plain")
+    page.call("click", ref=ref)
+    page.call("press_key", keys="Tab")  # It selects the password.
+    assert "hunter2" not in page.call("click", ref=ref, button="middle")
+    assert page.js("plain.value") == ""

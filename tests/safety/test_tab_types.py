@@ -2,7 +2,6 @@
 
 import copy
 import re
-import sys
 
 import pytest
 
@@ -133,9 +132,6 @@ def test_the_limits_hold_for_another_client_with_the_default_tools(chrome, agent
         tab.expect(True, "press_key", keys="ctrl+a ctrl+c Tab")
         tab.expect(tab.is_developers, "press_key", keys="ctrl+v")
         assert tab.js("password.value") == "copied" * tab.is_developers
-        tab.js("password.value = ''")
-        agent.answer("click", tab_id=tab.id, ref=password, button="middle")
-        assert tab.js("password.value") == "copied" * (tab.is_developers and sys.platform == "linux")
         away.requests.clear()
         tab.expect(tab.kind == "navigation", "click", ref=ref_in(page, "Away"))
         assert bool(away.requests) is (tab.kind == "navigation")
