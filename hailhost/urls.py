@@ -71,6 +71,7 @@ def normalize_url(url: str) -> str:
     return parsed.href
 
 
+@lru_cache(maxsize=64)
 def origin_of(url: str) -> Origin | None:
     """None for anything but a valid http or https URL."""
     parsed = parse_url(url)

@@ -18,11 +18,54 @@ const wanted = new Set();
 /** @type {Map<number, number>} By call id, the tabs whose navigation by the host has yet to commit. */
 const navigating = new Map();
 
+/** The page scripts that each new document gets. Chrome reads a long message from the host slowly. */
+let preloaded = "";
+
+/**
+ * @param {{tabId: number, sessionId?: string}} target
+ * @param {string} method
+ * @param {Record<string, unknown>} params
+ */
+function sendCommand(target, method, params) {
+  noteCommand(target.tabId, method, params);
+  return chrome.debugger.sendCommand(target, method, params);
+}
+
+/** @param {unknown} error */
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /** The relay's own calls, beside Chrome's. */
 const relay = {
   /** @param {string[]} methods */
   listen(methods) {
     for (const method of methods) wanted.add(method);
+  },
+
+  /**
+   * Several commands for the price of one message each way.
+   * @param {{tabId: number, sessionId?: string}} target
+   * @param {[string, Record<string, unknown>][]} commands
+   */
+  sendCommands(target, commands) {
+    const outcomes = commands.map(([method, params]) =>
+      sendCommand(target, method, params).then(
+        (result) => ({ result }),
+        (error) => ({ error: messageOf(error) }),
+      ),
+    );
+    return Promise.all(outcomes);
+  },
+
+  /**
+   * @param {number} tabId
+   * @param {string} uniqueContextId
+   * @param {string | null} source Null for the same as last time.
+   */
+  preload(tabId, uniqueContextId, source) {
+    preloaded = source ?? preloaded;
+    return sendCommand({ tabId }, "Runtime.evaluate", { expression: preloaded, uniqueContextId });
   },
 };
 
@@ -50,7 +93,7 @@ export async function runCall({ id, method, args }, send) {
     const [holder, name] = lookUp(method);
     send({ id, result: await holder[name](...args) });
   } catch (error) {
-    send({ id, error: error instanceof Error ? error.message : String(error) });
+    send({ id, error: messageOf(error) });
   } finally {
     navigating.delete(id);
   }

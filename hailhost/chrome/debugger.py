@@ -1,12 +1,12 @@
 """One tab's CDP sessions. The gaps of `chrome.debugger` stay here."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import anyio
 
-from hailhost.chrome.link import ChromeError, Json, Link, Reply
+from hailhost.chrome.link import ChromeError, Json, Link, Reply, outcome_of
 from hailhost.errors import HailError, TabLost
 
 Session = str | None
@@ -51,12 +51,27 @@ class Debugger:
 
     def start(self, method: str, params: Json | None = None, session: Session = None) -> Reply:
         """Sends at once, whatever the obstacle."""
+        return self._start("debugger.sendCommand", session, method, params or {})
+
+    def start_all(self, commands: Sequence[tuple[str, Json]], session: Session = None) -> list[Reply]:
+        """As `start` for each, but in one message. They are answered together, when the last is."""
+        replies = [Reply() for _ in commands]
+
+        def share_out(whole: Reply) -> None:
+            for index, reply in enumerate(replies):
+                reply.finish(*((None, whole.error) if whole.error else outcome_of(whole.value[index])))
+
+        if commands:
+            self._start("relay.sendCommands", session, commands).then(share_out)
+        return replies
+
+    def _start(self, call: str, session: Session, *args: object) -> Reply:
         if session in self._crashed_frames:
             reply = Reply()
             reply.finish(error=_frame_gone())
             return reply
         target: Json = {"tabId": self._tab_id} | ({"sessionId": session} if session else {})
-        reply = self._link.start("debugger.sendCommand", target, method, params or {})
+        reply = self._link.start(call, target, *args)
         if session:
             self._asked_of_frames[reply] = session
             reply.then(self._asked_of_frames.pop)

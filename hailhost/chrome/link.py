@@ -110,8 +110,7 @@ class Link:
     def _take(self, message: Json) -> None:
         if "id" in message:
             if reply := self._pending.pop(message["id"], None):
-                error = ChromeError(_plain(message["error"])) if "error" in message else None
-                reply.finish(message.get("result"), error)
+                reply.finish(*outcome_of(message))
         elif "event" in message:
             for listener in self._listeners[message["event"]]:
                 listener(*message["args"])
@@ -120,6 +119,10 @@ class Link:
                 listener(message["ask"], message["method"], message["params"])
         elif "hello" in message:
             self.hello.finish(message["hello"])
+
+
+def outcome_of(answer: Json) -> tuple[Any, ChromeError | None]:
+    return answer.get("result"), ChromeError(_plain(answer["error"])) if "error" in answer else None
 
 
 def _chrome_left() -> NotConnected:

@@ -19,7 +19,7 @@ from hailhost.host.pages import Pages
 from hailhost.host.profile import offer_profile, recall_profile
 from hailhost.paths import Home
 from hailhost.settings import SettingsFile
-from hailhost.tab.preload import preload_scripts
+from hailhost.tab.preload import Preloader
 from hailhost.tab.refs import RefCounter
 from hailhost.tab.tab import Services
 from hailhost.tools import load_handlers
@@ -76,7 +76,7 @@ async def _serve(link: Link, home: Home, launched: bool) -> None:
     load_handlers()
     async with listen(home, profile) as listener, anyio.create_task_group() as tasks:
         browser = Browser(services, memory, tasks)
-        browser.on_tab.append(preload_scripts)
+        browser.on_tab.append(Preloader(link).serve)
         desk = Desk(browser, Opener(browser), observers=[])
         host = Host(desk, Pages(link, tasks), Fronts(desk, hello["version"]))
         offer_profile(host.pages, link, home, listener, profile)

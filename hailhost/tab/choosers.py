@@ -23,16 +23,14 @@ class Choosers:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._sessions: set[Session] = set()
-        self._attachment = 0
         self._timer: asyncio.TimerHandle | None = None
         self.wanted: Reply | None = None
         """Set by an upload, which then gets the next Chooser in place of the agent."""
         tab.debugger.on("Page.fileChooserOpened", self._opened)
+        tab.on_session.append(self._sessions.discard)
 
     def intercept(self) -> None:
         """Call before any input. It costs no round trip, as commands run in order."""
-        if self._attachment != self._tab.frames.main.epoch:  # A detach ends the epoch too.
-            self._attachment, self._sessions = self._tab.frames.main.epoch, set()
         self._set(self._tab.sessions - self._sessions, enabled=True)
         self._sessions |= self._tab.sessions
         self._give_back_later()

@@ -25,6 +25,8 @@ class World:
     modules: set[str] = field(factory=set)
     document_object: str | None = None
     manner: Json = field(factory=dict)
+    prelude: str = ""
+    """Statements that can wait for the next script, and so need no message of their own."""
     listeners: dict[int, tuple[bool, bool]] = field(factory=dict)
 
 

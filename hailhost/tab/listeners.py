@@ -38,7 +38,7 @@ async def scan_listeners(turn: Turn, frame: Frame) -> bool:
     types: defaultdict[int, set[str]] = defaultdict(set)
     for listener in (await turn.ask(world, "DOMDebugger.getEventListeners", query))["listeners"]:
         types[listener.get("backendNodeId", 0)].add(listener["type"])
-    _tell_manner(turn, world, list(types.values()))
+    _tell_manner(world, list(types.values()))
     found = {
         node: (bool(heard & _POINTER), bool(heard & _KEYS))
         for node, heard in types.items()
@@ -53,14 +53,9 @@ async def scan_listeners(turn: Turn, frame: Frame) -> bool:
     if "read" not in world.modules:
         await turn.run(frame, "read.noteListeners", [])
     debugger = turn.tab.debugger
-    resolving = {
-        node: debugger.start(
-            "DOM.resolveNode",
-            {"backendNodeId": node, "executionContextId": world.id, "objectGroup": _GROUP},
-            world.session,
-        )
-        for node in news[:_MOST_NEW]
-    }
+    into = {"executionContextId": world.id, "objectGroup": _GROUP}
+    questions = [("DOM.resolveNode", {"backendNodeId": node} | into) for node in news[:_MOST_NEW]]
+    resolving = dict(zip(news, debugger.start_all(questions, world.session), strict=False))
     kinds, objects = [], []
     for node, reply in resolving.items():
         with suppress(ChromeError, KeyError):  # The node is gone, or in a frame of another origin.
@@ -73,8 +68,10 @@ async def scan_listeners(turn: Turn, frame: Frame) -> bool:
     }
     await debugger.check()
     # Commands run in order, so the read that follows need not wait for these.
-    debugger.start("Runtime.callFunctionOn", noting, world.session)
-    debugger.start("Runtime.releaseObjectGroup", {"objectGroup": _GROUP}, world.session)
+    release = {"objectGroup": _GROUP}
+    debugger.start_all(
+        [("Runtime.callFunctionOn", noting), ("Runtime.releaseObjectGroup", release)], world.session
+    )
     for node in resolving:
         world.listeners.pop(node, None)
         if found.get(node, deaf) != deaf:
@@ -82,7 +79,7 @@ async def scan_listeners(turn: Turn, frame: Frame) -> bool:
     return True
 
 
-def _tell_manner(turn: Turn, world: World, heard: list[set[str]]) -> None:
+def _tell_manner(world: World, heard: list[set[str]]) -> None:
     """A framework with such a root renders in tasks of its own, which settle.js must then wait for."""
     manner = {
         "hasScheduler": any(len(types) >= _DELEGATING for types in heard),
@@ -90,8 +87,4 @@ def _tell_manner(turn: Turn, world: World, heard: list[set[str]]) -> None:
     }
     if "settle" in world.modules and manner != world.manner:
         world.manner = manner
-        evaluation = {
-            "expression": f"hail.settle.noteManner({json.dumps(manner)})",
-            "uniqueContextId": world.unique_id,
-        }
-        turn.tab.debugger.start("Runtime.evaluate", evaluation, world.session)
+        world.prelude = f"hail.settle.noteManner({json.dumps(manner)});"

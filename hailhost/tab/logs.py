@@ -38,6 +38,7 @@ class Logs:
         self._by_id: dict[str, Request] = {}
         self._with_bodies: deque[Request] = deque()
         self._page_worlds: dict[tuple[Session, int], tuple[str, str]] = {}
+        self._hears_chrome: set[Session] = set()
         self._calls = 0
         self._is_leaving = False
         self._replayed: list[Message] | None = None
@@ -62,6 +63,7 @@ class Logs:
             tab.debugger.on(method, listener)
 
     def _session_began(self, session: Session) -> None:
+        self._hears_chrome &= self._tab.sessions - {session}
         if session is None:
             load = Load("", seen_from=time.time())
             self.loads.append(load)
@@ -110,7 +112,9 @@ class Logs:
                 for key in gone or [next(iter(self._page_worlds))]:
                     del self._page_worlds[key]
             # Chrome's own messages. It replays those so far, by when their frames are known.
-            self._tab.debugger.start("Log.enable", session=session)
+            if session not in self._hears_chrome:
+                self._hears_chrome.add(session)
+                self._tab.debugger.start("Log.enable", session=session)
 
     def _sources(self, frame: Frame | None, session: Session) -> tuple[str, ...]:
         """Where the frame is not known, it may be any of that session's."""

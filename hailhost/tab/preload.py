@@ -1,20 +1,25 @@
 """Readies a document that an agent is waiting for while it still loads, so that no call pays for that."""
 
-from hailhost.chrome.debugger import Session
-from hailhost.chrome.link import Json
+from hailhost.chrome.link import Json, Link
 from hailhost.page import source_to_load
 from hailhost.tab.tab import Tab
 
 _USUAL_MODULES = ("read", "pointer", "fields")
 
 
-def preload_scripts(tab: Tab) -> None:
-    def world_created(params: Json, session: Session) -> None:
+class Preloader:
+    """The text is always the same, so the relay keeps it, and V8 compiles it once for each process."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._modules: set[str] = set()
+
+    def serve(self, tab: Tab) -> None:
+        tab.debugger.on("Runtime.executionContextCreated", lambda params, _: self._world_created(tab, params))
+
+    def _world_created(self, tab: Tab, params: Json) -> None:
         world = tab.frames.worlds.get(tab.frames.main.id)
         if tab.turn and world and world.unique_id == params["context"]["uniqueId"] and not world.modules:
-            # Always the same text, so V8 compiles it once for each process.
-            source = "".join(source_to_load(module, world.modules) for module in _USUAL_MODULES) + "0"
-            evaluation = {"expression": source, "uniqueContextId": world.unique_id}
-            tab.debugger.start("Runtime.evaluate", evaluation, session)
-
-    tab.debugger.on("Runtime.executionContextCreated", world_created)
+            unsent = "".join(source_to_load(module, self._modules) for module in _USUAL_MODULES)
+            self._link.start("relay.preload", tab.id, world.unique_id, f"{unsent}0" if unsent else None)
+            world.modules |= self._modules

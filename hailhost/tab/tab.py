@@ -39,7 +39,7 @@ _WEB_STORE = re.compile(
     r"https?://([^/]*@)?(chromewebstore\.google\.com\.?/|chrome\.google\.com\.?/webstore)"
 )
 # Without a screencast a background tab draws about once a second, and input waits for it.
-_SCREENCAST = {"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000}
+_SCREENCAST = {"format": "jpeg", "quality": 1, "maxWidth": 1, "maxHeight": 1, "everyNthFrame": 1000}
 _AUTO_ATTACH = {
     "autoAttach": True,
     "waitForDebuggerOnStart": True,
@@ -241,6 +241,8 @@ class Tab:
 
     async def answer_to(self, reply: Reply, patience: float = PATIENCE_SECONDS) -> Any:
         """Waits for the page, but not for one that is stuck."""
+        if reply.done:
+            return await self.debugger.wait(reply)
         if self._stuck_on and not self._stuck_on.done:
             patience = _STUCK_PATIENCE_SECONDS
         self._last_asked = reply

@@ -104,8 +104,9 @@ class Turn:
             "strokes": self.tab.strokes_sent,
         }
         call = f"hail.runtime.run(hail.{function},{json.dumps(args)},{json.dumps(ticket)})"
+        prelude, world.prelude = world.prelude, ""
         evaluation = {
-            "expression": source_to_load(function.partition(".")[0], world.modules) + call,
+            "expression": source_to_load(function.partition(".")[0], world.modules) + prelude + call,
             "uniqueContextId": world.unique_id,
             "awaitPromise": True,
             "returnByValue": True,

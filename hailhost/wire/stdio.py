@@ -28,12 +28,13 @@ def claim_stdio() -> ByteStream:
 
 
 class _DescriptorStream(ByteStream):
-    """Tries first and waits only when told to, so files, which cannot be polled, work as well."""
+    """Polls only a source that has once had nothing to give, so files, which cannot be polled, work as well."""
 
     def __init__(self, source: int, sink: int) -> None:
         self._source = source
         self._sink = sink
         self._was_blocking = {descriptor: os.get_blocking(descriptor) for descriptor in (source, sink)}
+        self._can_poll = False
         self._sending = anyio.ResourceGuard("writing to")
         for descriptor in self._was_blocking:
             os.set_blocking(descriptor, False)
@@ -41,13 +42,14 @@ class _DescriptorStream(ByteStream):
         atexit.register(self._restore_modes)
 
     async def receive(self, max_bytes: int = 65536) -> bytes:
-        await anyio.lowlevel.checkpoint()
         while True:
+            self._require_open(self._source)
+            await (anyio.wait_readable(self._source) if self._can_poll else anyio.lowlevel.checkpoint())
             self._require_open(self._source)
             try:
                 data = os.read(self._source, max_bytes)
             except BlockingIOError:
-                await anyio.wait_readable(self._source)
+                self._can_poll = True
             except OSError as error:
                 raise anyio.BrokenResourceError from error
             else:
