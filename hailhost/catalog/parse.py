@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
@@ -112,6 +113,7 @@ def _spelling(name: str) -> str:
     return str(name).replace("_", "").lower()
 
 
+@cache
 def _fields_by_spelling(tool: type[Tool]) -> dict[str, tuple[str, "attrs.Attribute[Any]"]]:
     return {_spelling(name): (name, field) for name, field in parameters(tool).items()}
 
