@@ -10,6 +10,9 @@ from attrs import evolve, frozen
 from hailhost.errors import BadArguments
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
+_WEB_STORE = re.compile(
+    r"https?://([^/]*@)?(chromewebstore\.google\.com\.?/|chrome\.google\.com\.?/webstore)"
+)
 _PATTERN = re.compile(r"(?P<wild>\*\.)?(?P<host>\[[^\]]*\]|[^\s/\\?#@:*]+)(?::(?P<port>[0-9]{1,5}))?")
 _DOMAIN = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _PATTERN_FORMS = "example.com, *.example.com or localhost:3000"
@@ -78,6 +81,12 @@ def origin_of(url: str) -> Origin | None:
     if parsed is None or (scheme := parsed.protocol[:-1]) not in DEFAULT_PORTS:
         return None
     return Origin(scheme, _canonical_host(parsed), int(parsed.port or DEFAULT_PORTS[scheme]))
+
+
+def is_web_page(url: str) -> bool:
+    return url in ("", "about:blank") or (
+        url.startswith(("http://", "https://", "about:blank#", "about:blank?")) and not _WEB_STORE.match(url)
+    )
 
 
 def maker_of(url: str) -> str | None:

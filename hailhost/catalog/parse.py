@@ -44,7 +44,7 @@ class _BadEntry(ValueError):
 
 
 def parse_arguments(tool: type[T], given: Mapping[str, Any]) -> T:
-    fields = _fields_by_spelling(tool)
+    fields = _fields_by_spelling(tool)  # type: ignore[arg-type]
     values: dict[str, Any] = {}
     for key, value in given.items():
         if _spelling(key) not in fields:

@@ -105,7 +105,7 @@ export function setPicker(picker, text, lease) {
  * @param {HTMLOptionElement[]} options
  * @param {string} word A value or a label.
  */
-function optionFor(options, word) {
+export function optionFor(options, word) {
   const fold = (/** @type {string} */ text) => squeeze(text).toLowerCase();
   const tests = /** @type {((option: HTMLOptionElement) => boolean)[]} */ ([
     (option) => option.value === word,

@@ -10,7 +10,7 @@ import { resolve } from "./target.js";
 import { traverse } from "./visible.js";
 import { blockKind, headingOf } from "./whole.js";
 
-/** @typedef {import("./visible.js").Place} Place */
+/** @typedef {import("./place.js").Place} Place */
 
 const TIME_LIMIT_MS = 6000;
 const MOST_SCOPES = 200;

@@ -4,9 +4,10 @@ import { describe } from "./describe.js";
 import { closest, contains, elementAt, isFrame, parentOf, shorten, squeeze } from "./dom.js";
 import { Namer } from "./names.js";
 import { isStyledAway } from "./outline.js";
+import { intersect, placeOf, viewport } from "./place.js";
 import { CONTROL_SELECTOR, controlAround } from "./roles.js";
 import { screenBox } from "./spaces.js";
-import { intersect, isVisible, placeOf, viewport } from "./visible.js";
+import { isVisible } from "./visible.js";
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{tag: string, text: string, control?: import("./describe.js").Control}} Cover */

@@ -11,7 +11,7 @@ import { isSecret, REDACTED } from "./secrets.js";
 import { isSecretOption } from "./tokens.js";
 import { traverse } from "./visible.js";
 
-/** @typedef {import("./visible.js").Place} Place */
+/** @typedef {import("./place.js").Place} Place */
 
 const TIME_LIMIT_MS = 8000;
 const LONGEST_ATTRIBUTE = 2048;

@@ -4,10 +4,10 @@ import { describe, isDisabled, isReadOnly } from "./describe.js";
 import { tagOf } from "./design.js";
 import { closest, contains, elementById, parentOf } from "./dom.js";
 import { hitTest } from "./hit.js";
+import { intersect, placeOf } from "./place.js";
 import { isMoving, reach } from "./pointer.js";
 import { Lease, painted, Refusal } from "./runtime.js";
 import { isStill, resolve } from "./target.js";
-import { intersect, placeOf } from "./visible.js";
 
 const OWN_STYLES =
   "display visibility opacity pointer-events position z-index cursor transform clip-path".split(" ");

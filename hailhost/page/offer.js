@@ -1,5 +1,6 @@
 /** What ultrafast mode must know beyond a snapshot: what scrolls, some markup, and how to name one option. */
 
+import { optionFor } from "./choose.js";
 import { describe } from "./describe.js";
 import { elementById, focusedElement, isFrame, nodeId } from "./dom.js";
 import { assignRole } from "./roles.js";
@@ -71,7 +72,7 @@ export function survey({ controls, boxes, frames }) {
 }
 
 /**
- * The word by which `optionFor` in choose.js finds this very option. A label will not always do: it may be
+ * The word by which `optionFor` finds this very option. A label will not always do: it may be
  * cut, repeated, or another option's value.
  * @param {import("./target.js").Target} target
  * @param {number} index Among the options that a snapshot lists.
@@ -80,7 +81,12 @@ export function optionWord(target, index) {
   const all = [.../** @type {HTMLSelectElement} */ (resolve(target)).options];
   const option = all.filter((each) => !each.matches(":disabled") && !each.hidden)[index];
   if (!option) throw new Refusal("changed");
-  const found = (/** @type {string} */ word) =>
-    all.find((each) => each.value === word) ?? all.find((each) => each.label === word);
-  return [option.value, option.label].find((word) => found(word) === option) ?? null;
+  const findsIt = (/** @type {string} */ word) => {
+    try {
+      return optionFor(all, word) === option;
+    } catch {
+      return false;
+    }
+  };
+  return [option.value, option.label].find(findsIt) ?? null;
 }

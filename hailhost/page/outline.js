@@ -3,10 +3,11 @@
 import { sketch } from "./describe.js";
 import { closest, contains, elementAt, isClobbered, isFrame, parentOf, squeeze } from "./dom.js";
 import { Namer } from "./names.js";
+import { overlaps, viewport } from "./place.js";
 import { assignRole, CONTROL_SELECTOR, controlRole, isEditor, listeners, looksClickable } from "./roles.js";
-import { isVisible, overlaps, traverse, viewport } from "./visible.js";
+import { isVisible, traverse } from "./visible.js";
 
-/** @typedef {import("./visible.js").Place} Place */
+/** @typedef {import("./place.js").Place} Place */
 /** @typedef {{kind: "control", element: Element, control: import("./describe.js").Control}} ControlPart */
 /** @typedef {{kind: "text", element: Element, pieces: (Text | string)[], mark: string}} TextPart */
 /** @typedef {{kind: "frame" | "dialog", element: Element}} BoxPart */

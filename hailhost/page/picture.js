@@ -2,10 +2,10 @@
 
 import { elementById } from "./dom.js";
 import { bringIntoView, isShown, surfacesOf } from "./hit.js";
+import { placeOf } from "./place.js";
 import { Lease, nextFrame, onDispose, painted, Refusal } from "./runtime.js";
 import { frameMatrix } from "./spaces.js";
 import { resolve } from "./target.js";
-import { placeOf } from "./visible.js";
 
 /** @type {HTMLElement | null} */
 let overlay = null;

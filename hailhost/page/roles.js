@@ -100,7 +100,7 @@ export function controlAround(node) {
 
 /**
  * For an element without a role: whether a pointer cursor or a listener shows that it takes clicks.
- * @param {import("./visible.js").Place} place
+ * @param {import("./place.js").Place} place
  */
 export function looksClickable(place) {
   const { element, parent } = place;
@@ -127,7 +127,7 @@ function delegates(element) {
   return alike && element.childElementCount > 2 && element.localName !== "tr" && first.classList.length > 0;
 }
 
-/** @param {import("./visible.js").Place} place Whether it merely listens to what happens inside it. */
+/** @param {import("./place.js").Place} place Whether it merely listens to what happens inside it. */
 function isWrapper({ element, rect }) {
   if (rect.width * rect.height > (innerWidth * innerHeight) / 2) return true;
   return !/^(li|tr)$/.test(element.localName) && element.querySelectorAll(CONTROL_SELECTOR).length > 1;

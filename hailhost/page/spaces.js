@@ -4,7 +4,7 @@ import { parentOf } from "./dom.js";
 
 /** @typedef {import("./hit.js").Point} Point */
 
-/** @returns {import("./visible.js").Box} Smaller than the layout viewport under a phone's or a pinch's zoom. */
+/** @returns {import("./place.js").Box} Smaller than the layout viewport under a phone's or a pinch's zoom. */
 export function screenBox() {
   const { offsetLeft: left, offsetTop: top, width, height } = /** @type {VisualViewport} */ (visualViewport);
   return { left, top, right: left + width, bottom: top + height };

@@ -4,7 +4,7 @@ import { isFrame, nodeId, squeeze } from "./dom.js";
 import { isSecret, REDACTED } from "./secrets.js";
 import { isVisible, traverse } from "./visible.js";
 
-/** @typedef {import("./visible.js").Place} Place */
+/** @typedef {import("./place.js").Place} Place */
 /** @typedef {string | {frame: number}} Part */
 
 const TIME_LIMIT_MS = 8000;

@@ -27,12 +27,12 @@ class Choosers:
         self.wanted: Reply | None = None
         """Set by an upload, which then gets the next Chooser in place of the agent."""
         tab.debugger.on("Page.fileChooserOpened", self._opened)
-        tab.on_session.append(self._sessions.discard)
+        tab.sessions.on_set_up.append(self._sessions.discard)
 
     def intercept(self) -> None:
         """Call before any input. It costs no round trip, as commands run in order."""
-        self._set(self._tab.sessions - self._sessions, enabled=True)
-        self._sessions |= self._tab.sessions
+        self._set(self._tab.sessions.live - self._sessions, enabled=True)
+        self._sessions |= self._tab.sessions.live
         self._give_back_later()
 
     def _give_back_later(self) -> None:
@@ -44,7 +44,7 @@ class Choosers:
         if self._tab.was_just_driven:
             self._give_back_later()
             return
-        self._set(self._tab.sessions, enabled=False)
+        self._set(self._tab.sessions.live, enabled=False)
         self._sessions.clear()
 
     def _set(self, sessions: set[Session], *, enabled: bool) -> None:

@@ -65,9 +65,9 @@ class Gate:
         if wanted == self._pauses_documents:
             return []
         self._pauses_documents = wanted
-        replies = {session: self.enable(session) for session in tab.sessions}
+        replies = {session: self.enable(session) for session in tab.sessions.live}
         if not wanted:
-            for session in tab.sessions:
+            for session in tab.sessions.live:
                 self._bypass(session)
         return replies.get(None, [])
 

@@ -43,7 +43,7 @@ class Logs:
         self._is_leaving = False
         self._replayed: list[Message] | None = None
         """A page back from the back/forward cache repeats its messages before it says that it has come."""
-        tab.on_session.append(self._session_began)
+        tab.sessions.on_set_up.append(self._session_began)
         for method, listener in {
             "Page.frameStartedNavigating": self._navigating,
             "Page.frameNavigated": self._navigated,
@@ -63,7 +63,7 @@ class Logs:
             tab.debugger.on(method, listener)
 
     def _session_began(self, session: Session) -> None:
-        self._hears_chrome &= self._tab.sessions - {session}
+        self._hears_chrome &= self._tab.sessions.live - {session}
         if session is None:
             load = Load("", seen_from=time.time())
             self.loads.append(load)
@@ -134,7 +134,7 @@ class Logs:
     def _console_called(self, params: Json, session: Session) -> None:
         self._calls += 1
         if self._calls % _RELEASE_EVERY == 0:  # Chrome keeps each logged object alive for us.
-            for each in self._tab.sessions:
+            for each in self._tab.sessions.live:
                 self._tab.debugger.start("Runtime.releaseObjectGroup", {"objectGroup": "console"}, each)
         sources = self._world_sources(params["executionContextId"], session)
         if sources is not None and params["type"] not in _WORDLESS:

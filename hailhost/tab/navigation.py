@@ -8,9 +8,9 @@ from hailhost.errors import ActionFailed, BlockedPage, DialogOpen, DocumentGone,
 from hailhost.policy import Policy, normalize_url
 from hailhost.tab import rescue
 from hailhost.tab.report import SETTLE_SECONDS, Action
-from hailhost.tab.tab import is_web_page
 from hailhost.tab.turn import Turn
 from hailhost.text import show_url
+from hailhost.urls import is_web_page
 
 _REPORT_MARGIN_SECONDS = 0.5
 

@@ -152,7 +152,7 @@ async def aim(turn: Turn, action: Action, where: Target | Point, gesture: Gestur
             action.armed(inner.parent, said["late"])
             point = Point.from_page(said)
     aimed = Aim(point, frame, Point.from_page(found), tag, what, found["opensTab"], found["downloads"])
-    if frame.session or (scrolled and len(turn.tab.sessions) > 1):
+    if frame.session or (scrolled and len(turn.tab.sessions.live) > 1):
         await _check_route(turn, action, aimed)
     return aimed
 

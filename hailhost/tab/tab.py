@@ -1,6 +1,5 @@
 """A tab's state, and the life of its debugger."""
 
-import re
 import time
 from collections import deque
 from collections.abc import Callable
@@ -23,8 +22,9 @@ from hailhost.tab.frames import Frames
 from hailhost.tab.gate import Gate
 from hailhost.tab.loading import Loading
 from hailhost.tab.refs import RefCounter, RefTable
+from hailhost.tab.sessions import Sessions
 from hailhost.text import show_url
-from hailhost.urls import maker_of
+from hailhost.urls import is_web_page, maker_of
 
 if TYPE_CHECKING:
     from hailhost.tab.turn import Turn
@@ -35,18 +35,6 @@ PATIENCE_SECONDS = 10
 _ATTACH_PATIENCE_SECONDS = 5
 _STUCK_PATIENCE_SECONDS = 1
 _MOST_NEWS = 10
-_WEB_STORE = re.compile(
-    r"https?://([^/]*@)?(chromewebstore\.google\.com\.?/|chrome\.google\.com\.?/webstore)"
-)
-# Without a screencast a background tab draws about once a second, and input waits for it.
-_SCREENCAST = {"format": "jpeg", "quality": 1, "maxWidth": 1, "maxHeight": 1, "everyNthFrame": 1000}
-_AUTO_ATTACH = {
-    "autoAttach": True,
-    "waitForDebuggerOnStart": True,
-    "flatten": True,
-    # Chrome pauses a page's own workers even when they are filtered out, so they must be met and resumed.
-    "filter": [{"type": kind} for kind in ("iframe", "worker", "worklet")],
-}
 _FRAME_MAY_GO = (
     "Page.javascriptDialogOpening",
     "Page.frameDetached",
@@ -70,12 +58,6 @@ class Crashed(TabLost):
     pass
 
 
-def is_web_page(url: str) -> bool:
-    return url in ("", "about:blank") or (
-        url.startswith(("http://", "https://", "about:blank#", "about:blank?")) and not _WEB_STORE.match(url)
-    )
-
-
 def unknown_tab(tab_id: int) -> UnknownTab:
     return UnknownTab(f"Unknown tab {tab_id}: it was closed, or is not yours to see. List the tabs again.")
 
@@ -86,7 +68,6 @@ class Tab:
         self.services = services
         self.role = role
         self.debugger = Debugger(services.link, tab_id)
-        self.actor = Actor(self._rest)
         self.refs = RefTable(services.refs)
         self.frames = Frames(self.debugger, services.extension_id, self.refs.end_epoch)
         self.loading = Loading(self.debugger, self.frames)
@@ -97,12 +78,11 @@ class Tab:
             self.debugger, self.frames, self.news, lambda: self.is_held, self.permits_frame
         )
         self.gate = Gate(self)
+        self.sessions = Sessions(self.debugger, self.frames, self.gate)
+        self.actor = Actor(self.sessions.stop_drawing)
         self.told_url: tuple[int, str] | None = None
         """The main frame's epoch and address as the holder last heard of them."""
         self.late_frames: set[str] = set()
-        self.sessions: set[Session] = set()
-        self.on_session: list[Callable[[Session], object]] = []
-        """Told of each session as it is set up, before its events begin."""
         self.turn: Turn | None = None
         self.unacknowledged: list[Reply] = []
         """Input that Chrome has yet to deliver."""
@@ -113,14 +93,9 @@ class Tab:
         self._stuck_on: Reply | None = None
         self._suspects_foreign_frame = False
         self._last_asked: Reply | None = None
-        self._is_drawing = False
         self._dismissal: Reply | None = None
         for event in _FRAME_MAY_GO:
             self.debugger.on(event, self._avoid_orphaned_dialog)
-        self.debugger.on("Target.attachedToTarget", self._child_attached)
-        self.debugger.on(
-            "Target.detachedFromTarget", lambda params, _: self.sessions.discard(params["sessionId"])
-        )
         self.debugger.on("Inspector.targetCrashed", self._crashed)
         self.debugger.on("Inspector.targetReloadedAfterCrash", self._revived)
 
@@ -180,11 +155,9 @@ class Tab:
             await self.attach_debugger()
             if described.get("frozen"):
                 self.debugger.start("Page.setWebLifecycleState", {"state": "active"})
-            self._setup = self._set_up(None)
+            self._setup = self.sessions.set_up(None)
         await self.debugger.check()
-        if not self._is_drawing:
-            self._is_drawing = True
-            self.debugger.start("Page.startScreencast", _SCREENCAST)
+        self.sessions.start_drawing()
         while self._setup:
             with suppress(ChromeError):  # One that a navigation cut across must not fail every later call.
                 await self.answer_to(self._setup[-1], _ATTACH_PATIENCE_SECONDS)
@@ -295,37 +268,15 @@ class Tab:
         self.detached(Detached(self.id))
 
     def detached(self, error: HailError) -> None:
-        self.debugger.attached = self._is_drawing = False
+        self.debugger.attached = False
         self._stuck_on = self._last_asked = self.told_url = None
         self.debugger.obstruct(error)
         self.frames.reset("the debugger was detached from the tab")
         self.loading.reset()
         self.dialogs.forget()
-        self.sessions.clear()
+        self.sessions.reset()
         self.unacknowledged.clear()
         self._setup = []
-
-    def _child_attached(self, params: Json, _: Session) -> None:
-        if params["targetInfo"]["type"] == "iframe":
-            self._set_up(params["sessionId"])
-        self.debugger.start("Runtime.runIfWaitingForDebugger", session=params["sessionId"])
-
-    def _set_up(self, session: Session) -> list[Reply]:
-        self.sessions.add(session)
-        for listener in self.on_session:
-            listener(session)
-        start = self.debugger.start
-        replies = [
-            start("Page.enable", session=session),
-            self.frames.learn_tree(session),
-            start("Runtime.enable", session=session),
-            start("Network.enable", {"maxTotalBufferSize": 4 << 20, "maxPostDataSize": 1}, session),
-            *self.gate.enable(session),
-            start("Target.setAutoAttach", _AUTO_ATTACH, session),
-            start("Emulation.setFocusEmulationEnabled", {"enabled": True}, session),
-        ]
-        start("Inspector.enable", session=session)  # It tells of a crash from before the attachment.
-        return replies
 
     def _crashed(self, _: Json, session: Session) -> None:
         if session is None:
@@ -337,12 +288,7 @@ class Tab:
     def _revived(self, _: Json, session: Session) -> None:
         if session is None and self.is_crashed:
             self.debugger.obstacle = self._stuck_on = None
-            self._is_drawing = False
+            self.sessions.is_drawing = False
             self.unacknowledged.clear()
             if self._setup:  # It had crashed before the attachment, so nothing was set up.
-                self._setup = self._set_up(None)
-
-    def _rest(self) -> None:
-        if self._is_drawing:
-            self._is_drawing = False
-            self.debugger.start("Page.stopScreencast")
+                self._setup = self.sessions.set_up(None)

@@ -13,7 +13,7 @@ from hailhost.tab.turn import Turn
 class _Emulation:
     def __init__(self, tab: Tab) -> None:
         self.is_mobile = False
-        tab.on_session.append(self._attached)
+        tab.sessions.on_set_up.append(self._attached)
 
     def _attached(self, session: Session) -> None:
         self.is_mobile &= session is not None  # A detach ended it.

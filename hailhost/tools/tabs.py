@@ -9,12 +9,11 @@ from hailhost.chrome.link import ChromeError, Json
 from hailhost.errors import BadArguments, HailError, RefusedByPolicy, TabLost
 from hailhost.policy import Policy, TabRole, TabType
 from hailhost.tab import navigation
-from hailhost.tab.tab import is_web_page
 from hailhost.tab.turn import PageRefusal, Turn
 from hailhost.text import tab_line
 from hailhost.tools.dispatch import Call, Outcome, check_not_stopped, page_tool, run_step, take_turn, tool
 from hailhost.tools.limits import within_limits
-from hailhost.urls import maker_of
+from hailhost.urls import is_web_page, maker_of
 
 
 async def visible_tabs(call: Call) -> list[Json]:
