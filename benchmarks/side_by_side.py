@@ -25,6 +25,11 @@ Work = Callable[[Server, str, Samples], None]
 # The name of a sample, its unit, and the most that ours may be as a share of the best peer's.
 _ROWS = {
     "Form flow": ("ms", 0.7),
+    "In the flow: open": ("ms", None),
+    "In the flow: read": ("ms", None),
+    "In the flow: each fill": ("ms", None),
+    "In the flow: select": ("ms", None),
+    "In the flow: submit and see the result": ("ms", None),
     "Text returned in the flow": ("B", 1.0),
     "Read": ("ms", None),
     "Click": ("ms", 1.0),
@@ -37,15 +42,26 @@ _ROWS = {
 
 
 def form_work(server: Server, url: str, samples: Samples) -> None:
+    texts: list[str] = []
+
+    def step(name: str, call: Callable[..., str], *args: str) -> str:
+        with samples.timing(f"In the flow: {name}"):
+            texts.append(call(*args))
+        return texts[-1]
+
     with samples.timing("Form flow"):
-        texts = [server.open(url), read := server.read()]
-        texts += [server.fill(server.ref(read, name), value) for name, value in VALUES.items()]
-        texts += [server.select(server.ref(read, "Plan"), PLAN), server.click(server.ref(read, "Submit"))]
-        if "Thanks, Ada" not in texts[-1]:
-            check(
-                not isinstance(server, HailBrowser), f"the click's own report lacks the result: {texts[-1]}"
-            )
-            texts.append(server.read(with_text=True))
+        step("open", server.open, url)
+        read = step("read", server.read)
+        for name, value in VALUES.items():
+            step("each fill", server.fill, server.ref(read, name), value)
+        step("select", server.select, server.ref(read, "Plan"), PLAN)
+        with samples.timing("In the flow: submit and see the result"):
+            texts.append(server.click(server.ref(read, "Submit")))
+            if "Thanks, Ada" not in texts[-1]:
+                check(
+                    not isinstance(server, HailBrowser), f"the click's report lacks the result: {texts[-1]}"
+                )
+                texts.append(server.read(with_text=True))
     samples.add("Text returned in the flow", len("".join(texts).encode()))
     check("Thanks, Ada" in texts[-1], f"{server.name} did not show the result")
     check(server.outcome(url)["sent"] == [*VALUES.values(), PLAN], f"{server.name} did not submit the form")
