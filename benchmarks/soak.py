@@ -26,6 +26,7 @@ from benchmarks.soak_judge import Attempt, Event, latest_after_cancel, violation
 from tests.support.agent import Agent, Answer, ref_in, tab_in
 from tests.support.chrome import Chrome, DevToolsError
 from tests.support.site import Site
+from tests.support.waiting import has_ended
 
 TIMEOUT_SECONDS = 10
 HUNG_SECONDS = TIMEOUT_SECONDS + 4
@@ -167,7 +168,7 @@ class Client:
     def _kill_front(self) -> None:
         process = self._agent.process
         process.kill()
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+        while not has_ended(process):
             time.sleep(0.001)
 
     def _cause(self, fault: str, tab_id: int) -> None:
@@ -192,6 +193,7 @@ def _watch_memory(run: Run, clients: list[Future[None]]) -> list[tuple[float, fl
         if len(samples) > STALL_SECONDS and samples[-STALL_SECONDS][0] == run.progress < 1:
             run.hung.append("every client, so the run was ended")
             run.is_abandoned = True
+        run.is_abandoned |= any(client.done() and client.exception() for client in clients)
         with suppress(psutil.NoSuchProcess):
             samples.append((run.progress, run.chrome.host_process().memory_info().rss / 1e6))
     return samples

@@ -8,7 +8,7 @@ from tests.faults.harness import Pending
 from tests.support.agent import Agent, ref_in
 from tests.support.chrome import EXTENSION, Chrome
 from tests.support.page import Page
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, has_ended
 
 BUTTON = "<button id=go>Go</button>"
 
@@ -20,7 +20,7 @@ def numbers(text):
 def stop_worker(chrome):
     def stop():
         chrome.send("Target.closeTarget", {"targetId": chrome.target_at(f"{EXTENSION}/relay/")})
-        eventually(lambda: not host.is_running() or host.status() == "zombie", "the host to end")
+        eventually(lambda: has_ended(host), "the host to end")
         # Any event that it listens for starts it again; with none, an alarm does within 30 s.
         chrome.send("Target.createTarget", {"url": "about:blank", "background": True})
 
