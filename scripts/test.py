@@ -3,12 +3,14 @@
 Standard library only. As root on Debian it also installs the system packages; elsewhere it names them.
 """
 
+import compileall
 import hashlib
 import os
 import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -56,17 +58,29 @@ def install_if_changed(source: str, stamp: Path, *command: str | Path) -> None:
         stamp.write_text(digest)
 
 
-def main() -> None:
-    install_system_packages()
+def install_python_packages() -> None:
     if not PYTHON.exists():
         venv.create(VENV, with_pip=True)
     install_if_changed(
         "pyproject.toml", VENV / "installed", PYTHON, "-m", "pip", "install", "-q", "-e", ".[dev]"
     )
+
+
+def install_node_packages() -> None:
     npm = shutil.which("npm") or "npm"
     install_if_changed(
         "package-lock.json", ROOT / "node_modules/.installed", npm, "ci", "--no-audit", "--no-fund"
     )
+
+
+def main() -> None:
+    with ThreadPoolExecutor() as pool:
+        python_packages = pool.submit(install_python_packages)
+        install_system_packages()
+        install_node_packages()
+        python_packages.result()
+    # Tests start many processes, each of which would compile the package where Python keeps no bytecode.
+    compileall.compile_dir(ROOT / "hailhost", quiet=1)
     # A file's tests share browsers, so each file stays in one of the two workers.
     run(PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder", *sys.argv[1:])
 

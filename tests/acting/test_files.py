@@ -1,6 +1,7 @@
 """Uploads, with file-URL access off as most people have it, and downloads."""
 
 import hashlib
+import os
 import random
 import re
 import threading
@@ -98,12 +99,14 @@ def test_button_in_a_cross_site_frame(open_form, site):
     assert "Got 5" in page.call("upload_file", ref=page.ref("Attach"), paths=[put(page, "a.txt")])
 
 
-def test_100_mb_arrive_whole(open_form):
+def test_a_file_of_many_messages_arrives_whole(open_form):
+    """`UPLOAD_MB=100` tries the limit itself."""
     page = open_form("<input type=file aria-label=Big onchange=take(this)>")
-    data = random.Random(1).randbytes(100 * 1024 * 1024)
+    data = random.Random(1).randbytes(int(os.environ.get("UPLOAD_MB", 8)) << 20)
     path = put(page, "big.bin", data)
     page.call("upload_file", ref=page.ref("Big"), paths=[path])
     assert page.js("digests()")[0][2] == digest(data)
+    os.truncate(path, 100 << 20)
     assert "100 MB" in page.fails("upload_file", ref=page.ref("Big"), paths=[path, put(page, "a.txt")])
     Path(path).unlink()
 

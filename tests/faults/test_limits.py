@@ -27,8 +27,12 @@ def test_a_client_with_too_many_calls_is_refused_at_once(open_page, hold):
         for place in range(MAILBOX_DEPTH)
     ]
     assert f"{MOST_CALLS} calls are under way" in agent.fails("tabs_context")
+    running = calls[::MAILBOX_DEPTH]
+    for call in set(calls) - set(running):
+        call.cancel()
+    eventually(lambda: not agent.answer("tabs_context").is_error, "room for a call")
     hold.release()
-    assert not any(call.result().is_error for call in calls)
+    assert not any(call.result().is_error for call in running)
 
 
 def test_a_message_over_the_limit_is_refused_and_the_next_works(open_page):

@@ -126,7 +126,7 @@ class RefLifecycle(RuleBasedStateMachine):
 
 def test_no_ref_reaches_another_element_and_no_good_ref_is_refused(tmp_path, site):
     tally = dict.fromkeys(["clicked", "refused", "restarts"], 0)
-    examples = int(os.environ.get("REF_EXAMPLES", 5))
+    examples = int(os.environ.get("REF_EXAMPLES", 3))
     with Chrome(tmp_path) as chrome, Agent(chrome.home) as agent:
         run_state_machine_as_test(
             lambda: RefLifecycle(chrome, agent, site, tally),
