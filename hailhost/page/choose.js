@@ -11,7 +11,7 @@ import { focusedElement, shorten, squeeze } from "./dom.js";
 import { arm } from "./guard.js";
 import { approach, refuseLocked, takeFocus } from "./handle.js";
 import { steadily } from "./pointer.js";
-import { Lease, painted, Refusal } from "./runtime.js";
+import { Lease, painted, Refusal, sendReceipt } from "./runtime.js";
 import { isSecret, REDACTED } from "./secrets.js";
 import { isStill, resolve } from "./target.js";
 
@@ -22,6 +22,7 @@ let choice = null;
 
 /** @param {Element} field */
 function announce(field) {
+  sendReceipt();
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }

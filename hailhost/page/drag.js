@@ -5,7 +5,7 @@ import { closest, contains, elementAt, parentOf } from "./dom.js";
 import { abandons, progress } from "./gesture.js";
 import { arm } from "./guard.js";
 import { describeHit, elementOnScreen } from "./pointer.js";
-import { Lease, nextFrame, onDispose } from "./runtime.js";
+import { Lease, nextFrame, onDispose, sendReceipt } from "./runtime.js";
 import { transitions } from "./settle.js";
 import { fromScreen } from "./spaces.js";
 import { isStill, resolve } from "./target.js";
@@ -55,6 +55,7 @@ export function watch(start, reports) {
       stopped = lease.holds() ? dropObjection() : "late";
       if (stopped) event.stopImmediatePropagation();
       if (stopped) return event.preventDefault();
+      sendReceipt();
     }
     heard[event.type] = event;
   };

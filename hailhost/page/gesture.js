@@ -13,6 +13,7 @@ import { contains, elementAt, route } from "./dom.js";
 import { arm } from "./guard.js";
 import { reaches } from "./hit.js";
 import { controlAround } from "./roles.js";
+import { sendReceipt } from "./runtime.js";
 
 /**
  * @typedef {object} Gesture
@@ -104,6 +105,7 @@ export function follow(element, isSame, { tag, kind, isPlain, resumes }, lease) 
     if (abandons(event)) return "abandoned";
     if (/move|over|enter|out|leave/.test(event.type)) {
       state.arrived ||= event.type === "pointermove";
+      if (kind === "hover" && /^pointer(over|move)$/.test(event.type)) sendReceipt();
       return "";
     }
     const hit = elementAt(pointer.clientX, pointer.clientY);

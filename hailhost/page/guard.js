@@ -7,7 +7,7 @@
  */
 
 import { noteDispatch } from "./activity.js";
-import { onDispose } from "./runtime.js";
+import { onDispose, sendReceipt } from "./runtime.js";
 
 /**
  * @typedef {object} Plan
@@ -101,6 +101,16 @@ function isOurs(event, { lease, tag, keys, texts }) {
   return text !== undefined && data.startsWith(text) && wasSent(event, lease) && texts?.shift() !== undefined;
 }
 
+/**
+ * A release, or the last stroke that types anything.
+ * @param {Event} event
+ * @param {Plan} expected
+ */
+function endsInput({ type }, { keys = [], texts = [] }) {
+  const isStroke = type === "keydown" || (type === "beforeinput" && !isPressing);
+  return type === "pointerup" || (isStroke && !texts.length && keys.every((key) => key === "Shift"));
+}
+
 /** @param {Event} event */
 function judge(event) {
   if (!plan || !event.isTrusted || !isOurs(event, plan)) return;
@@ -124,5 +134,6 @@ function judge(event) {
   }
   if (event.type === "keydown") down.set(/** @type {KeyboardEvent} */ (event).key, true);
   verdict.landed[event.type] = (verdict.landed[event.type] ?? 0) + 1;
+  if (endsInput(event, plan)) sendReceipt();
   noteDispatch();
 }

@@ -100,6 +100,11 @@ function serialize(answer) {
   return JSON.stringify(answer, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
 }
 
+/** Tells the host that an input has landed, as the page's answer to it may leave us no later word. */
+export function sendReceipt() {
+  globalThis.hailReceipt?.("");
+}
+
 /** @param {() => void} disposer */
 export function onDispose(disposer) {
   disposers.push(disposer);

@@ -1,13 +1,15 @@
 /** Lets the `javascript` tool's code, which runs in the page's own world, check that it is still wanted. */
 
 import { begin } from "./changes.js";
-import { Lease } from "./runtime.js";
+import { Lease, sendReceipt } from "./runtime.js";
 
 /** @param {string} eventName The code fires this event first, and stops if it is cancelled. */
 export function expect(eventName) {
   const lease = new Lease();
   const late = begin();
-  addEventListener(eventName, (event) => lease.holds() || event.preventDefault(), { once: true });
+  addEventListener(eventName, (event) => (lease.holds() ? sendReceipt() : event.preventDefault()), {
+    once: true,
+  });
   lease.extend();
   return late;
 }

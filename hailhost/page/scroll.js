@@ -12,7 +12,7 @@ import { bringIntoView, isShown, pointsOn } from "./hit.js";
 import { usableRoot } from "./outline.js";
 import { elementOnScreen } from "./pointer.js";
 import { assignRole } from "./roles.js";
-import { Lease, nextFrame, onDispose, painted, Refusal } from "./runtime.js";
+import { Lease, nextFrame, onDispose, painted, Refusal, sendReceipt } from "./runtime.js";
 import { fromScreen, screenBox, toScreen } from "./spaces.js";
 import { resolve } from "./target.js";
 
@@ -154,6 +154,7 @@ export async function expect(point, by) {
     turn = { wheel, isLate: !lease.holds() };
     if (turn.isLate) wheel.stopImmediatePropagation();
     if (turn.isLate) return wheel.preventDefault();
+    sendReceipt();
     noteDispatch();
     if (!wheel.cancelable || !(meant.x || meant.y) || isPanned()) return;
     afterPage(wheel, () => {

@@ -3,7 +3,7 @@
 import { noteDispatch } from "./activity.js";
 import { begin } from "./changes.js";
 import { isDisabled } from "./describe.js";
-import { Lease, Refusal } from "./runtime.js";
+import { Lease, Refusal, sendReceipt } from "./runtime.js";
 import { resolve } from "./target.js";
 
 /** @type {HTMLInputElement | null} It may be in no document: many buttons make one only to click it. */
@@ -55,6 +55,7 @@ export function give(files, target) {
   }
   const late = begin();
   lease.require();
+  sendReceipt();
   noteDispatch();
   input.files = transfer.files;
   input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));

@@ -185,13 +185,14 @@ async def _put_down(turn: Turn, action: Action, hand: _Hand, end: Target | Point
     if hand.handover.done and not over["accepts"]:
         raise ActionFailed("The target does not accept it")
     turn.caveat = "The drop had been sent, and may have reached the page."
-    if not await hand.drop():
-        return
-    if hand.handover.done:
-        with suppress(DocumentGone, DialogOpen):
-            if not (await turn.run(frame, "drag.dropped"))["isDropped"]:
-                raise ActionFailed("The target did not take it")
-    await action.settle("drag.finish")
+    if await hand.drop():
+        if hand.handover.done:
+            with suppress(DocumentGone, DialogOpen):
+                if not (await turn.run(frame, "drag.dropped"))["isDropped"]:
+                    raise ActionFailed("The target did not take it")
+        await action.settle("drag.finish")
+    if action.is_lost:
+        raise ActionFailed(f"{action.silence.capitalize()} first")
     if (action.verdict or {}).get("stopped"):
         turn.run_unawaited(hand.aimed.frame, "drag.cancel")
         raise ActionFailed("Its target moved or changed as it was let go")

@@ -95,7 +95,7 @@ async def type_text(
         await action.settle("fields.readBack")
         action.own_nodes = {target.binding.node, *action.outcomes.get(target.frame, {}).get("fields", ())}
         wanted = text if clear else field["before"] + text
-        did, result = _judge_typing(action, target, field, wanted, is_whole=is_whole)
+        did, result = _judge_typing(action, target, field, wanted, is_whole=is_whole and not action.is_lost)
         if result == "failed" or (submit and result == "differs"):
             raise ActionFailed(await action.tell(did + " Enter was not pressed." * submit, quiet=True))
         return await _submit(turn, action, target, did) if submit else await action.tell(did, quiet=True)
@@ -157,6 +157,8 @@ async def _submit(turn: Turn, action: Action, target: Target, did: str) -> str:
         action.outcomes.clear()
         if await send_input(turn, events_of(_ENTER)):
             await action.settle("fields.afterKeys")
+        if action.is_lost:
+            raise ActionFailed(await action.tell(f"{did} Enter was not pressed: {action.silence} first."))
         if not (action.verdict or {}).get("stopped"):
             return await action.tell(f"{did} Pressed Enter.")
     raise ActionFailed(
@@ -210,14 +212,16 @@ async def choose(turn: Turn, target: Target, wanted: list[str], *, adds: bool) -
         try:
             said = await _take_up(turn, action, target, "choose.choose", wanted, how)
         except DialogOpen:
+            if not turn.tab.receipts.count:
+                raise
             return await action.tell(f"The page opened a dialog as {target} was being set.")
         await _nudge(turn, action, target, said)
         action.own_nodes = {target.binding.node}
         await action.settle("choose.readBack")
         outcome, expected = action.outcomes.get(target.frame), said["expected"]
-        if stopped := (action.verdict or {}).get("stopped"):
-            did = f"Nothing was selected in {target}: {_STOPS.get(stopped, 'time ran out')}."
-            raise ActionFailed(await action.tell(did, quiet=True))
+        if (stopped := (action.verdict or {}).get("stopped")) or action.is_lost:
+            why = _STOPS.get(stopped, "time ran out") if stopped else f"{action.silence} first"
+            raise ActionFailed(await action.tell(f"Nothing was selected in {target}: {why}.", quiet=True))
         if outcome and not outcome["isChosen"]:
             did = f"Chose {quote(expected)} in {target}, but the page set it to {quote(outcome['holds'])}."
             raise ActionFailed(await action.tell(did, quiet=True))

@@ -27,6 +27,7 @@ async def send_input(turn: Turn, events: Sequence[Event]) -> bool:
     """Sends the events together, so that nothing is left pressed. False if a dialog froze the page."""
     tab = turn.tab
     await tab.debugger.check()
+    tab.receipts.reset(is_due=bool(events))
     tab.unacknowledged += tab.debugger.start_all([(f"Input.{method}", params) for method, params in events])
     tab.strokes_sent += sum(map(_is_stroke, events))
     characters = sum(len(params.get("text", "")) for _, params in events)

@@ -97,6 +97,7 @@ async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
         if stopped := (action.verdict or {}).get("stopped"):
             why = "the focus moved to a secret field" if stopped == "secret" else "time ran out"
             raise ActionFailed(await action.tell(f"The last key was held back: {why}."))
+        sent -= action.is_lost
         did += f" in {first.title()}." if first else "."
         if sent < len(strokes):
             did = (

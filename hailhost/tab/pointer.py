@@ -34,6 +34,7 @@ class Gesture:
     kind: Literal["hover", "click", "drag"]
     is_plain: bool = False
     """One left click with no key held."""
+    clicks: int = 1
     resumes: bool = False
     """The page saw a press and then moved the element, so it is to see only the release of the next."""
     outer_refusals: int = 0
@@ -207,7 +208,10 @@ async def _perform(
 
 def _judge(turn: Turn, action: Action, aimed: Aim, gesture: Gesture, verb: str) -> tuple[str, bool]:
     """What to say, and whether it is what was asked."""
-    verdict = action.verdict
+    verdict, receipts = action.verdict, turn.tab.receipts.count
+    if verdict is None and receipts < gesture.clicks:
+        done = f"got only {receipts} of the clicks" if receipts else f"was not {verb.lower()}"
+        return f"{aimed.what} {done}: {action.silence} first. {_CHECK}", False
     if verdict is None or gesture.kind == "hover":
         return f"{verb} {aimed.what}.", True
     seen = action.outcomes[aimed.frame]
@@ -250,7 +254,9 @@ async def click(
         return sent
 
     manner = {1: "", 2: "double-", 3: "triple-"}[count] + ("" if button == "left" else f"{button}-")
-    return await _perform(turn, where, Gesture("click", is_plain), f"{manner}clicked".capitalize(), events)
+    return await _perform(
+        turn, where, Gesture("click", is_plain, count), f"{manner}clicked".capitalize(), events
+    )
 
 
 async def hover(turn: Turn, where: Target | Point) -> str:

@@ -52,6 +52,7 @@ class Action:
 
     def __enter__(self) -> Self:
         self._turn.clean_ups.append(self._stop_navigation)
+        self._turn.tab.receipts.reset(is_due=False)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: object, _: TracebackType | None) -> None:
@@ -107,6 +108,19 @@ class Action:
         verdicts = [outcome["verdict"] for outcome in self.outcomes.values()]
         stopped = next((verdict["stopped"] for verdict in verdicts if verdict["stopped"]), "")
         return {"stopped": stopped, "landed": self.outcomes[next(iter(self._frames))]["verdict"]["landed"]}
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether the page fell silent before the end of the latest input reached it."""
+        return self.verdict is None and self._turn.tab.receipts.is_missing
+
+    @property
+    def silence(self) -> str:
+        """Why the page gave no verdict."""
+        if self._turn.tab.dialogs.open:
+            return "the page opened a dialog"
+        has_left = self.navigated or any(frame.epoch != epoch for frame, epoch in self._frames.items())
+        return "the page navigated" if has_left else "the page stopped answering"
 
     async def settle(self, function: str = "changes.report") -> None:
         """`function` stands in for `changes.report` in the first armed frame."""

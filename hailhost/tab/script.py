@@ -44,7 +44,8 @@ async def run_script(turn: Turn, code: str) -> str:
                 reply = await _evaluate(turn, action, f"await (async () => {{{code}\n}})()")
             value = "" if _thrown(reply) else await _as_json(turn, reply)
         except DialogOpen:
-            if not turn.caveat:
+            if not turn.tab.receipts.count:
+                turn.caveat = ""
                 raise
             return await action.tell("The script is paused, and its value will not be returned.")
         except ChromeError as error:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from hailhost.chrome.link import Json
-from hailhost.errors import DialogOpen, DocumentGone, Unreachable
+from hailhost.errors import ActionFailed, DialogOpen, DocumentGone, Unreachable
 from hailhost.tab.coordinates import Point
 from hailhost.tab.entries import Control
 from hailhost.tab.frames import Frame
@@ -38,6 +38,8 @@ async def scroll(turn: Turn, where: Target | Point | None, dx: float, dy: float)
             if any(outcome.get("isLate") for outcome in outcomes.values()):
                 raise PageRefusal({"kind": "late"}, frame, frame.epoch)
             await action.settle()
+            if not outcomes and action.is_lost:
+                raise ActionFailed(await action.tell(f"Nothing scrolled: {action.silence} first."))
             did, is_taken = _in_words(turn, outcomes, by)
             return await action.tell(did, quiet=not is_taken)
 

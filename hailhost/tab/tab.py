@@ -21,6 +21,7 @@ from hailhost.tab.dialogs import Dialogs
 from hailhost.tab.frames import Frames
 from hailhost.tab.gate import Gate
 from hailhost.tab.loading import Loading
+from hailhost.tab.receipts import Receipts
 from hailhost.tab.refs import RefCounter, RefTable
 from hailhost.tab.sessions import Sessions
 from hailhost.text import show_url
@@ -79,6 +80,8 @@ class Tab:
         )
         self.gate = Gate(self)
         self.sessions = Sessions(self.debugger, self.frames, self.gate)
+        self.receipts = Receipts(self.debugger)
+        self.sessions.on_set_up.append(self.receipts.enable)
         self.actor = Actor(self.sessions.stop_drawing)
         self.told_url: tuple[int, str] | None = None
         """The main frame's epoch and address as the holder last heard of them."""

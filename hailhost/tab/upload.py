@@ -50,9 +50,14 @@ async def upload(turn: Turn, target: Target, paths: Sequence[str]) -> str:
         action.start()
         turn.caveat = "The page may have been given the files."
         itself = None if clicked else target.for_page()
-        with suppress(DialogOpen):
+        try:
             late = await when_ready(turn, target, lambda _: turn.run(frame, "upload.give", described, itself))
             action.armed(frame, late)
+        except DialogOpen:
+            if not turn.tab.receipts.count:
+                raise ActionFailed(
+                    await action.tell(f"No file was uploaded: {action.silence} first.")
+                ) from None
         action.own_nodes = {target.binding.node}
         names = ", ".join(quote(file.name, 60) for file in files[:5]) + ", …" * (len(files) > 5)
         size = count(sum(file["size"] for file in described), "byte")
