@@ -1,5 +1,7 @@
 /** The flat tree, as it is drawn: through shadow roots, closed ones too, and slots. */
 
+import { onDispose } from "./runtime.js";
+
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
@@ -201,7 +203,16 @@ export function shorten(text, limit) {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).toWellFormed()}…`;
 }
 
-/** The part of the address whose change by script ends refs. The host's rule is the same. */
+let lastRoute = "";
+let routesSeen = 0;
+
+/** Counts changes to the part of the address that ends refs, by the host's rule. Away and back is two. */
 export function route() {
-  return location.pathname + (/^#!?\/[^?]*/.exec(location.hash)?.[0] ?? "");
+  const now = location.pathname + (/^#!?\/[^?]*/.exec(location.hash)?.[0] ?? "");
+  if (now !== lastRoute) routesSeen++;
+  lastRoute = now;
+  return routesSeen;
 }
+
+navigation.addEventListener("currententrychange", route);
+onDispose(() => navigation.removeEventListener("currententrychange", route));

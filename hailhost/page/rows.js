@@ -23,7 +23,7 @@ import { mayTick } from "./volatile.js";
 
 /** @typedef {import("./chunks.js").Chunk} Chunk */
 /** @typedef {import("./chunks.js").Part} Part */
-/** @typedef {{id: number, parts: Part[], route: string}} Label */
+/** @typedef {{id: number, parts: Part[], route: number}} Label */
 
 const MOST_REMEMBERED = 16;
 const PART_LIMIT = 50;

@@ -98,6 +98,15 @@ def test_a_change_of_path_or_route_ends_refs_and_one_of_query_or_anchor_does_not
     assert page.clicked() == []
 
 
+def test_a_route_that_leaves_and_returns_as_the_pointer_arrives_stops_the_click(open_page):
+    detour = (
+        "const home = location.href; history.pushState(0, '', '/away'); history.replaceState(0, '', home)"
+    )
+    page = open_page(f'<button onpointerover="{detour}">Go</button>')
+    page.fails("click", ref=page.ref("Go"))
+    assert page.clicked() == []
+
+
 def test_a_load_or_a_restore_ends_the_refs_of_every_frame(open_page, site):
     frames = "".join(
         f"<iframe src={site.page(f'<button onclick=this.append(1)>{name}</button>', host=host)}></iframe>"
