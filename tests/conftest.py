@@ -61,8 +61,11 @@ def shared_headed(tmp_path_factory, display):
 def _tidied(chrome):
     tabs = chrome.tab_ids()
     yield
+    had_settings = chrome.home.settings.exists()
     chrome.home.settings.unlink(missing_ok=True)
     chrome.close_tabs_but(tabs)
+    if had_settings:  # A new-tab rule that outlived its test would block the next one's tabs.
+        chrome.await_no_request_rules()
     log = chrome.home.logs / "host.log"
     errors = [
         line for line in log.read_text().splitlines() if '"level": "error"' in line or "Traceback" in line

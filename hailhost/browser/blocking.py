@@ -48,7 +48,7 @@ class Blocker:
         self._update: Reply | None = None
         self._is_ready = anyio.Event()
         self._link.on("tabs.onCreated", lambda described: self._tab_ids.add(described["id"]))
-        self._link.on("tabs.onRemoved", lambda tab_id, _: self._tab_ids.discard(tab_id))
+        self._link.on("tabs.onRemoved", self._tab_closed)
         self._link.on("webNavigation.onCreatedNavigationTarget", self._page_opened)
         browser.on_tab.append(self._take_on)
         browser.on_change.append(self.refresh)
@@ -69,6 +69,11 @@ class Blocker:
             self._highest_id = max((rule["id"] for rule in left_over), default=0)
         self._is_ready.set()
         self.refresh()
+
+    def _tab_closed(self, tab_id: int, _: Json) -> None:
+        self._tab_ids.discard(tab_id)
+        if self._driven:
+            self.refresh()
 
     def _take_on(self, tab: Tab) -> None:
         tab.gate.before_acting = self._arm

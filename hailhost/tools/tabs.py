@@ -36,6 +36,8 @@ def listing_line(call: Call, described: Json) -> str:
         line = f"[tab {tab_id}] (a site that the settings deny)"
     elif url.startswith("about:blank") and policy.restricts:
         line = tab_line(tab_id, "", "about:blank")  # A denied site may have opened and named it.
+    elif url.startswith(("blob:null", "data:")) and policy.restricts:
+        line = f"[tab {tab_id}] (blocked page)"  # Or made it, and its address does not say.
     else:
         line = tab_line(tab_id, described["title"], url) + " (blocked page)" * (not is_web_page(url))
     if tab_id == call.client.current_tab:

@@ -130,6 +130,19 @@ def test_its_blank_and_blob_pop_ups_are_its_own(chrome, agent, bank):
     assert chrome.in_worker(titles) == 2
 
 
+def test_a_page_whose_address_names_no_maker_is_listed_bare(chrome, agent, bank):
+    sandbox = {"Content-Security-Policy": "sandbox allow-scripts allow-popups"}
+    opener = chrome.open_as_person(bank.route("/boxed", "Bank", host="bank.test", headers=sandbox))
+    script = "void open(URL.createObjectURL(new Blob(['<title>Statement</title>'], {type: 'text/html'})))"
+    with chrome.session(chrome.target_of(opener)) as session:
+        chrome.send("Runtime.evaluate", {"expression": script, "userGesture": True}, session)
+    chrome.open_as_person("data:text/html,<title>Statement</title>")
+    eventually(lambda: agent.call("tabs_context").count('"Statement"') == 2, "both pages")
+    chrome.write_settings(safety=DENY)
+    listing = agent.call("tabs_context")
+    assert "Statement" not in listing and listing.count("(blocked page)") == 2
+
+
 def test_history(chrome, agent, site, bank):
     bank.route("/", "<script>onunload = () => {}</script>", headers={"Cache-Control": "no-store"})
     agent.call("tabs_create", url=bank.home)
@@ -241,8 +254,6 @@ def test_the_person_is_not_limited(chrome, agent, site, bank):
     agent.call("press_key", tabId=held, keys="Tab")
     chrome.evaluate(chrome.target_of(free), "document.links[0].click()")
     chrome.open_as_person(bank.url("/new", "bank.test"))
-    eventually(
-        lambda: not chrome.in_worker("chrome.declarativeNetRequest.getSessionRules()"), "the rules to end"
-    )
+    chrome.await_no_request_rules()
     chrome.in_worker(f"chrome.tabs.update({held}, {{url: {json.dumps(bank.url('/typed', 'bank.test'))}}})")
     eventually(lambda: all(bank.requests_to(path) for path in ("/link", "/new", "/typed")))

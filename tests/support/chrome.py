@@ -173,6 +173,10 @@ class Chrome(BareChrome):
         eventually(lambda: self.in_worker(f"(await chrome.tabs.get({tab_id})).status") == "complete", url)
         return tab_id
 
+    def await_no_request_rules(self):
+        rules = "chrome.declarativeNetRequest.getSessionRules()"
+        eventually(lambda: not self.in_worker(rules), "the request rules to end")
+
     def active_tab(self):
         return self.in_worker("(await chrome.tabs.query({active: true, lastFocusedWindow: true}))[0].id")
 
