@@ -132,7 +132,7 @@ export function postponeNewTab(click, element, lease) {
   afterPage(click, () => {
     const link = linkToNewTab(clicked);
     // A listener that opened a dialog has outlasted the call, and nobody would come back for the link.
-    if (!link || link !== clicked || !lease.holds()) return;
+    if (!link || link !== clicked || !lease.holds() || lease.isFinishing) return;
     click.preventDefault();
     postponed = document.createElement("a");
     for (const name of ["href", "rel", "referrerPolicy", "ping"])

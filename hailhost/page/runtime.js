@@ -31,6 +31,11 @@ export class Refusal extends Error {
   }
 }
 
+/** @returns {boolean} */
+function mayAsk() {
+  return /** @type {any} */ (document).featurePolicy?.allowsFeature("sync-xhr") ?? true;
+}
+
 /** A call's right to touch the page. Make it before the call's first `await`. */
 export class Lease {
   #since = ticket.sentAt;
@@ -38,6 +43,8 @@ export class Lease {
   #revoked = false;
   /** @type {number | undefined} Once revoked by a living host: how many strokes it sent under this lease. */
   strokes;
+  /** The call has succeeded and ended while a dialog held the page, so it will send nothing more. */
+  isFinishing = false;
 
   /** Right only when the host checks for a cancel after this answer and before its input. */
   extend() {
@@ -48,8 +55,7 @@ export class Lease {
     const age = Date.now() - this.#since;
     if (this.#revoked || age <= LEASE_MS) return !this.#revoked;
     this.extend();
-    const mayAsk = /** @type {any} */ (document).featurePolicy?.allowsFeature("sync-xhr") ?? true;
-    this.#revoked = !(mayAsk ? this.#ask() : age <= BLIND_LEASE_MS);
+    this.#revoked = !(mayAsk() ? this.#ask() : age <= BLIND_LEASE_MS);
     return !this.#revoked;
   }
 
@@ -65,7 +71,8 @@ export class Lease {
       }
       const [word, number] = request.responseText.split(" ");
       if (word === "stop") this.strokes = Number(number) - this.#ticket.strokes;
-      if (word !== "go") return false;
+      this.isFinishing = word === "finish";
+      if (word !== "go" && !this.isFinishing) return false;
       this.#since = Number(number);
       if (Date.now() - this.#since <= LEASE_MS) break;
     }
@@ -85,10 +92,11 @@ export class Lease {
 export async function run(call, args, given) {
   ticket = given;
   flags.calledAt = Date.now();
+  const leaseMs = mayAsk() ? LEASE_MS : BLIND_LEASE_MS;
   try {
-    return serialize({ value: await call(...args), late: flags.late });
+    return serialize({ value: await call(...args), late: flags.late, leaseMs });
   } catch (error) {
-    if (error instanceof Refusal) return serialize({ refusal: error.refusal, late: flags.late });
+    if (error instanceof Refusal) return serialize({ refusal: error.refusal, late: flags.late, leaseMs });
     throw error;
   }
 }

@@ -5,7 +5,8 @@ frame in a process of its own can go before its dialog does.
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import anyio
 from attrs import frozen
@@ -13,13 +14,14 @@ from attrs import frozen
 from hailhost.chrome.debugger import Debugger, Session
 from hailhost.chrome.link import Json, Reply
 from hailhost.errors import DialogOpen, RefusedByPolicy
-from hailhost.tab.frames import Frame, Frames
+from hailhost.tab.frames import LEASE_SECONDS, Frame, Frames
 from hailhost.text import count, quote
 
 _ALERTS_QUOTED = 3
 _MOST_ALERTS = 100
 """In one storm. The next is left open, which stops a page that would go on for ever."""
 _CALM_SECONDS = 1
+_CLOCK_STEP_SECONDS = 0.002
 _DENIED = "Refused by policy: a dialog of a site that the settings deny is open. Ask the person to answer it."
 
 
@@ -54,7 +56,9 @@ class Dialogs:
         self._permits = permits
         self._alerts = self._unquoted = 0
         self._summary = ""
-        self._alerted_at = float("-inf")
+        self._alerted_at = self._opened_at = float("-inf")
+        self.finishing: str | None = None
+        """The token of a step that succeeded with a dialog open. The event that it froze may run to its end."""
         self.open: Dialog | None = None
         self.accepts_leaving = False
         """While reloading past another dialog."""
@@ -71,6 +75,27 @@ class Dialogs:
     @property
     def is_orphaned(self) -> bool:
         return bool(self.open and self._remote_owner and self._remote_owner[0].epoch != self._remote_owner[1])
+
+    @contextmanager
+    def during(self, token: str) -> Iterator[None]:
+        """Around a step, which raises if it fails."""
+        began_free = self.open is None
+        if began_free:
+            self.finishing = None
+        yield
+        if began_free and self.open:
+            self.finishing = token
+
+    async def outlast_leases(self, *, leaving: bool = False) -> None:
+        """Call before closing a dialog, or the guard would let the input behind it pass without asking.
+
+        A guard that cannot ask has only its lease to finish on, so for wanted input that one is left to run.
+        """
+        if leaving:
+            self.finishing = None
+        if self.open:
+            leases = [] if self.finishing else [world.lease_seconds for world in self._frames.worlds.values()]
+            await anyio.sleep_until(self._opened_at + max([LEASE_SECONDS, *leases]) + _CLOCK_STEP_SECONDS)
 
     def answer(self, accept: bool, text: str | None = None) -> Reply:
         """The page is taken to be free from now, so that a dialog that follows at once is not lost."""
@@ -93,7 +118,7 @@ class Dialogs:
 
     def _opened(self, params: Json, session: Session) -> None:
         dialog = Dialog(params["type"], params["message"], params.get("defaultPrompt", ""))
-        self._session = session
+        self._session, self._opened_at = session, anyio.current_time()
         owner = self._frames.get(params.get("frameId", ""))
         self._remote_owner = (owner, owner.epoch) if owner and owner.session else None
         if not self._permits(params["url"]):

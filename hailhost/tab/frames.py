@@ -11,6 +11,8 @@ from hailhost.chrome.debugger import Debugger, Session
 from hailhost.chrome.link import Json, Reply
 from hailhost.urls import origin_of
 
+LEASE_SECONDS = 0.025
+"""How long the guard lets input pass without asking. The number in runtime.js is the same."""
 OWN_WORLD = "hailbrowser"
 """For where Chrome runs no content script. It cannot see into closed shadow roots."""
 
@@ -28,6 +30,8 @@ class World:
     prelude: str = ""
     """Statements that can wait for the next script, and so need no message of their own."""
     listeners: dict[int, tuple[bool, bool]] = field(factory=dict)
+    lease_seconds: float = LEASE_SECONDS
+    """Longer where the page forbids the guard's question."""
 
 
 @define(eq=False)

@@ -76,6 +76,7 @@ async def reload(turn: Turn) -> str:
     described = await tab.describe()
     url = described["url"] or "about:blank"
     tab.check_page(url, turn.policy)
+    await tab.dialogs.outlast_leases(leaving=True)
     if tab.dialogs.is_remote:
         await rescue.leave_dialog(tab)
         return await load(turn, url)

@@ -125,6 +125,8 @@ class Tab:
 
     def answer_guard(self, token: str) -> str:
         """The time tells the guard of an answer gone stale, and the count our last keys from the person's."""
+        if token == self.dialogs.finishing:
+            return f"finish {time.time() * 1000}"
         is_wanted = self.turn and self.turn.token == token and not self.turn.scope.cancel_called
         return f"go {time.time() * 1000}" if is_wanted else f"stop {self.strokes_sent}"
 

@@ -24,6 +24,10 @@ T = TypeVar("T")
 _GONE_WORDS = ("context", "navigated or closed", "session with given id", "no frame", "promise was collected")
 
 
+def new_token() -> str:
+    return secrets.token_hex(8)
+
+
 class PageRefusal(HailError):
     """A script of ours declined. Whoever knows the target puts it into words."""
 
@@ -56,7 +60,8 @@ class Turn:
     caller: Caller
     policy: Policy
     scope: anyio.CancelScope
-    token: str = field(factory=lambda: secrets.token_hex(8))
+    token: str = field(factory=new_token)
+    """By which the guard asks about the step that is running."""
     caveat: str = ""
     """What may have reached the page, should the turn be cut short now."""
     progress: str = ""
@@ -118,6 +123,7 @@ class Turn:
                 f"The page could not be worked with: {quote(said, 300)}. Read it again, or reload."
             )
         answer = json.loads(reply["result"]["value"])
+        world.lease_seconds = answer["leaseMs"] / 1000
         if answer["late"]:
             self.tab.late_frames.add(frame.id)
         if "refusal" in answer:

@@ -113,6 +113,7 @@ async def select_option(turn: Turn, args: SelectOption) -> str:
 @page_tool(HandleDialog, "rescues")
 async def handle_dialog(turn: Turn, args: HandleDialog) -> str:
     tab = turn.tab
+    await tab.dialogs.outlast_leases()
     dialog = tab.dialogs.open
     if dialog is None:
         await turn.attach()

@@ -21,7 +21,7 @@ from hailhost.errors import ActionFailed, HailError, NotResponding, TabLost, Tim
 from hailhost.policy import Policy
 from hailhost.tab.report import gather_late_effects
 from hailhost.tab.tab import Tab
-from hailhost.tab.turn import Turn
+from hailhost.tab.turn import Turn, new_token
 from hailhost.text import RESULT_LIMIT, quote, show_url
 from hailhost.tools.limits import within_limits
 from hailhost.wire.messages import Image
@@ -197,11 +197,12 @@ async def _in_one_turn(call: Call, args: Tool) -> Outcome:
 async def run_step(turn: Turn, args: Tool) -> Outcome:
     """Runs a page tool inside a turn that is under way, with policy checked beneath it."""
     handler, access = PAGE_HANDLERS[type(args)]
-    turn.policy, turn.tool = turn.tab.policy(), args.name
+    turn.policy, turn.tool, turn.token = turn.tab.policy(), args.name, new_token()
     turn.policy.check_tool(args.name)
     if access != "rescues":
         await turn.attach(acts=access == "acts")
-    return _as_outcome(await within_limits(turn, args, lambda: handler(turn, args)))
+    with turn.tab.dialogs.during(turn.token):
+        return _as_outcome(await within_limits(turn, args, lambda: handler(turn, args)))
 
 
 async def take_turn(call: Call, tab: Tab, access: Access, work: Callable[[Turn], Awaitable[T]]) -> T:

@@ -130,6 +130,7 @@ async def tabs_close(call: Call, args: TabsClose) -> str:
         )
     if claim.opened_by != call.client.id:
         raise RefusedByPolicy(f"Refused: another client opened tab {tab.id}. Select it first, to adopt it.")
+    await tab.dialogs.outlast_leases(leaving=True)
     call.closed_url = tab.frames.main.url
     tab.actor.abort(tab.closed())
     tab.detach()  # A debugger that listens for dialogs must not see a frame's outlive it (see dialogs.py).

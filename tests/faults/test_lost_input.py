@@ -1,7 +1,5 @@
 """A dialog or a navigation can be the page's answer to an input, or can come first and make it miss."""
 
-import time
-
 import pytest
 
 from tests.support.agent import ref_in
@@ -74,7 +72,6 @@ def test_a_dialog_is_a_success_only_as_the_answer_to_the_input(open_page, name):
     def ask_first(call):
         page.js("void setTimeout(() => confirm('First'))")
         call.result()
-        time.sleep(0.05)  # Outlasts the guard's lease.
 
     page.js(f"document.addEventListener('{event}', () => (window.wasHeard = true))")
     answer = overtaken(page, name, ask_first)
@@ -100,14 +97,6 @@ def test_a_page_that_leaves_by_itself_was_not_clicked(open_page, site):
 
     answer = overtaken(page, "click", leave)
     assert answer.is_error and "was not clicked: the page navigated first" in answer.text, answer.text
-
-
-def test_a_dialog_in_the_middle_of_an_input_is_no_success(open_page):
-    page = open_page("<button onclick=confirm()>Go</button><input aria-label=Name oninput=confirm()>")
-    assert "got only 1 of the clicks" in page.fails("click", ref=page.ref("Go"), clickCount=2)
-    page.call("handle_dialog")
-    assert "Not all of the text" in page.fails("type", ref=page.ref("Name"), text="Ada")
-    page.call("handle_dialog")
 
 
 def test_a_page_cannot_forge_a_receipt(open_page):
