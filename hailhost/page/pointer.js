@@ -21,6 +21,8 @@ import { isStill, resolve } from "./target.js";
 /** @typedef {import("./target.js").Target} Target */
 
 const GEOMETRY = /transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height/i;
+const FRAME_MS = 16;
+const MOST_FRAMES = 8;
 
 /**
  * The point at which the element can be reached, after scrolling if need be.
@@ -64,6 +66,10 @@ export async function steadily(target, findPoint) {
   return { ...findPoint(), scrolled: true };
 }
 
+function animationTime() {
+  return Number(document.timeline.currentTime);
+}
+
 /** @param {Element} element Costs two frames, so it is measured only where something suggests it. */
 export async function isMoving(element) {
   const now = performance.now();
@@ -79,9 +85,10 @@ export async function isMoving(element) {
     const { left, top, width, height } = element.getBoundingClientRect();
     return [left + width / 2, top + height / 2];
   };
-  const [x, y] = middle();
-  await nextFrame();
-  await nextFrame();
+  const [[x, y], start] = [middle(), animationTime()];
+  // On a busy machine frames come with old times, at which an animation stands still.
+  for (let frames = 0; frames < 2 || (frames < MOST_FRAMES && animationTime() - start < FRAME_MS); frames++)
+    await nextFrame();
   const [laterX, laterY] = middle();
   return Math.hypot(laterX - x, laterY - y) > 1;
 }

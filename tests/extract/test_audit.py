@@ -45,7 +45,8 @@ def test_violations_are_those_of_axe_itself_and_their_refs_work(open_page, site,
     framed = site.page(f"{load_axe}<a href=/x style=padding:20px id=inner></a>", host="b.test")
     page = open_page(FAULTY.format(f"<iframe src={framed}></iframe>") + load_axe)
     text = page.call("browser_extract", read="audit", checks=["accessibility"])
-    direct = page.js("(await axe.run()).violations.map((rule) => [rule.id, rule.impact, rule.nodes.length])")
+    run = "axe.run({pingWaitTime: 20000})"  # By default it passes over a frame that is silent for 500 ms.
+    direct = page.js(f"(await {run}).violations.map((rule) => [rule.id, rule.impact, rule.nodes.length])")
     assert violations(text) == {rule: (impact, nodes) for rule, impact, nodes in direct}
     assert {"button-name", "label", "color-contrast", "image-alt", "select-name", "link-name"} <= set(
         violations(text)
