@@ -31,6 +31,8 @@ const MOVES = "over out move".split(" ").flatMap((name) => [`pointer${name}`, `m
 const CROSSINGS = "pointerenter pointerleave mouseenter mouseleave".split(" ");
 /** A stroke of ours is made right after the one before. With the host gone, a later one is the person's. */
 const STROKE_GAP_MS = 1000;
+/** No keyboard has this key. The host's number is the same. */
+const PROBE_KEY_CODE = 232;
 
 /** @type {Plan | null} */
 let plan = null;
@@ -43,6 +45,7 @@ const down = new Map();
 let isPressing = false;
 let strokesHeard = 0;
 let heardAt = 0;
+let wasProbed = false;
 
 globalThis.hailHear ??= (event) => globalThis.hailGuard?.(event);
 const hear = globalThis.hailHear;
@@ -64,6 +67,12 @@ export function disarm() {
   plan = null;
   for (const type of CROSSINGS) removeEventListener(type, hear, true);
   return verdict;
+}
+
+/** Whether a probe has arrived. The page hears none. */
+export function hearProbes() {
+  addEventListener("keyup", hear, true);
+  return wasProbed;
 }
 
 /**
@@ -113,6 +122,10 @@ function endsInput({ type }, { keys = [], texts = [] }) {
 
 /** @param {Event} event */
 function judge(event) {
+  if (event.type === "keyup" && /** @type {KeyboardEvent} */ (event).keyCode === PROBE_KEY_CODE) {
+    wasProbed = true;
+    return event.stopImmediatePropagation();
+  }
   if (!plan || !event.isTrusted || !isOurs(event, plan)) return;
   heardAt = performance.now();
   if (event.type === "keyup") {

@@ -8,7 +8,7 @@ from hailhost.chrome.link import Json, Reply
 from hailhost.errors import ActionFailed, DialogOpen, DocumentGone, StaleRef, Unreachable
 from hailhost.tab.coordinates import Point
 from hailhost.tab.frames import Frame
-from hailhost.tab.input import Event
+from hailhost.tab.input import Event, await_earlier_input
 from hailhost.tab.pointer import Aim, Gesture, aim, name_hit, path_to, prepare_input
 from hailhost.tab.report import Action
 from hailhost.tab.tab import Tab
@@ -150,7 +150,7 @@ async def _pick_up(
     begun = await turn.run(aimed.frame, "drag.begun")
     if not begun["isPressed"]:
         hand.let_go()
-        await prepare_input(turn)
+        await await_earlier_input(turn)
         raise PageRefusal({"kind": "missed"}, aimed.frame, aimed.frame.epoch)
     if begun["isNative"]:
         with anyio.move_on_after(_HANDOVER_SECONDS):
@@ -205,4 +205,4 @@ async def _call_off(turn: Turn, hand: _Hand) -> None:
             await hand.move(hand.aimed.point, 1)
     hand.let_go()
     with suppress(DialogOpen):
-        await prepare_input(turn)
+        await await_earlier_input(turn)

@@ -159,6 +159,8 @@ async def _submit(turn: Turn, action: Action, target: Target, did: str) -> str:
             await action.settle("fields.afterKeys")
         if action.is_lost:
             raise ActionFailed(await action.tell(f"{did} Enter was not pressed: {action.silence} first."))
+        if action.is_unheard:
+            raise ActionFailed(await action.tell(f"{did} The page was not seen to get Enter."))
         if not (action.verdict or {}).get("stopped"):
             return await action.tell(f"{did} Pressed Enter.")
     raise ActionFailed(

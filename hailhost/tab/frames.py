@@ -30,6 +30,7 @@ class World:
     prelude: str = ""
     """Statements that can wait for the next script, and so need no message of their own."""
     listeners: dict[int, tuple[bool, bool]] = field(factory=dict)
+    takes_input: bool = False
     lease_seconds: float = LEASE_SECONDS
     """Longer where the page forbids the guard's question."""
 
@@ -45,6 +46,8 @@ class Frame:
     owner: "tuple[World, int] | None" = None
     """Its `<iframe>`: the parent's world, and the node's id there."""
     is_error_page: bool = False
+    is_restored: bool = False
+    """Its page came from the back/forward cache."""
     page_world: str | None = None
     """The unique id of the world where the page's own scripts last ran."""
     origin: str | None = None
@@ -149,7 +152,8 @@ class Frames:
     def _navigated(self, params: Json, session: Session) -> None:
         if frame := self._update(params["frame"], session):
             self._renew(frame, "the page navigated" if frame is self.main else "its frame navigated")
-            if params.get("type") == "BackForwardCacheRestore":
+            frame.is_restored = params.get("type") == "BackForwardCacheRestore"
+            if frame.is_restored:
                 self._restored(frame)
                 return
             for child in self.children(frame):

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import anyio
+
 from hailhost.chrome.link import ChromeError, Json
-from hailhost.errors import DialogOpen
+from hailhost.errors import DialogOpen, DocumentGone
 from hailhost.tab.tab import PATIENCE_SECONDS
 from hailhost.tab.turn import Turn
 
@@ -12,6 +14,9 @@ Event = tuple[str, Json]
 
 MODIFIER_BITS = {"alt": 1, "ctrl": 2, "meta": 4, "shift": 8}
 _SLOWEST_CHARACTERS_A_SECOND = 20_000
+_PROBE: Event = ("dispatchKeyEvent", {"type": "keyUp", "key": "Unidentified", "windowsVirtualKeyCode": 232})
+_PROBING_SECONDS = 5
+_PROBE_GAP_SECONDS = 0.01
 
 
 async def await_earlier_input(turn: Turn) -> None:
@@ -21,6 +26,21 @@ async def await_earlier_input(turn: Turn) -> None:
         with suppress(ChromeError):
             await tab.answer_to(tab.unacknowledged[-1])
         del tab.unacknowledged[-1:]
+
+
+async def await_delivery(turn: Turn) -> None:
+    """Chrome acknowledges and drops input until it has a new page's first frame, and does not say when that is."""
+    main, give_up = turn.main, anyio.current_time() + _PROBING_SECONDS
+    with suppress(DocumentGone):
+        world = await turn.world(main)
+        pause = 0.0
+        while not world.takes_input and anyio.current_time() < give_up:
+            if await turn.run(main, "probe.takesInput", main.is_restored):
+                break
+            await anyio.sleep(pause)
+            await send_input(turn, [_PROBE])
+            pause = _PROBE_GAP_SECONDS
+        world.takes_input = True
 
 
 async def send_input(turn: Turn, events: Sequence[Event]) -> bool:

@@ -104,6 +104,9 @@ async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
                 f"Stopped after {sent} of {len(strokes)} key presses: the page navigated or opened a dialog."
             )
             raise ActionFailed(await action.tell(did))
+        if action.is_unheard:
+            did = "The page was not seen to get the last key. Check the page before trying again."
+            raise ActionFailed(await action.tell(did))
         popup = next((said["popup"] for said in action.outcomes.values() if "popup" in said), "")
         more = popup_advice(turn, popup) + await _focus_news(turn, action, first)
         return await action.tell(did + more, quiet=bool(more))

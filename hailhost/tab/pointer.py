@@ -12,7 +12,7 @@ from hailhost.tab.choosers import Choosers
 from hailhost.tab.coordinates import Point
 from hailhost.tab.entries import Control
 from hailhost.tab.frames import Frame
-from hailhost.tab.input import MODIFIER_BITS, Event, await_earlier_input
+from hailhost.tab.input import MODIFIER_BITS, Event, await_delivery, await_earlier_input
 from hailhost.tab.report import Action
 from hailhost.tab.targets import Target, describe_cover, when_ready
 from hailhost.tab.turn import PageRefusal, Turn
@@ -67,6 +67,7 @@ class Aim:
 async def prepare_input(turn: Turn) -> None:
     """Every action that sends input starts with this."""
     await await_earlier_input(turn)
+    await await_delivery(turn)
     turn.tab.part(Choosers).intercept()
 
 
@@ -212,6 +213,8 @@ def _judge(turn: Turn, action: Action, aimed: Aim, gesture: Gesture, verb: str) 
     if verdict is None and receipts < gesture.clicks:
         done = f"got only {receipts} of the clicks" if receipts else f"was not {verb.lower()}"
         return f"{aimed.what} {done}: {action.silence} first. {_CHECK}", False
+    if gesture.kind == "hover" and action.is_unheard:
+        return f"The pointer was moved, but {aimed.what} was not seen to get it. {_CHECK}", False
     if verdict is None or gesture.kind == "hover":
         return f"{verb} {aimed.what}.", True
     seen = action.outcomes[aimed.frame]

@@ -115,6 +115,13 @@ class Action:
         return self.verdict is None and self._turn.tab.receipts.is_missing
 
     @property
+    def is_unheard(self) -> bool:
+        """Whether every armed frame answered, and none had heard any of its latest input."""
+        verdicts = [outcome["verdict"] for outcome in self.outcomes.values()]
+        is_whole = len(verdicts) == len(self._frames)
+        return is_whole and not any(verdict["landed"] or verdict["stopped"] for verdict in verdicts)
+
+    @property
     def silence(self) -> str:
         """Why the page gave no verdict."""
         if self._turn.tab.dialogs.open:
