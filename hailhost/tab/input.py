@@ -29,7 +29,7 @@ async def await_earlier_input(turn: Turn) -> None:
 
 
 async def await_delivery(turn: Turn) -> None:
-    """Chrome acknowledges and drops input until it has a new page's first frame, and does not say when that is."""
+    """Chrome acknowledges and drops input until it shows a new page, and does not say when that is."""
     main, give_up = turn.main, anyio.current_time() + _PROBING_SECONDS
     with suppress(DocumentGone):
         world = await turn.world(main)

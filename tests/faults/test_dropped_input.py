@@ -1,4 +1,4 @@
-"""Chrome acknowledges input that it drops, as it does until it has a new page's first frame."""
+"""Chrome acknowledges input that it drops, as it does until it shows a new page."""
 
 from contextlib import contextmanager
 
@@ -29,8 +29,15 @@ def dropping(page, *, most=1000, words=""):
         page.chrome.in_worker("stopDropping()")
 
 
-def test_input_waits_until_a_new_page_takes_it_and_the_page_hears_no_probe(open_either):
-    page = open_either(UNPAINTED)
+@pytest.mark.parametrize(("tool", "event"), [("click", "click"), ("press_key", "keydown")])
+def test_a_new_page_with_nothing_to_show_gets_its_input(open_headed, tool, event):
+    page = open_headed(UNPAINTED)
+    page.call(tool, **({"ref": page.ref("Notes")} if tool == "click" else {"keys": "a"}))
+    assert len(page.seen(event)) == 1
+
+
+def test_input_waits_until_a_new_page_takes_it_and_the_page_hears_no_probe(open_page):
+    page = open_page(UNPAINTED)
     ref = page.ref("Notes")
     with dropping(page, most=4):
         assert "but" not in page.call("type", ref=ref, text="ab")
