@@ -5,7 +5,7 @@ import { accepts, finishNudge, setPicker } from "./choose.js";
 import { shutPicker, withholdPopupKey } from "./defaults.js";
 import { describe, rawValue } from "./describe.js";
 import { closest, contains, focusedElement, isFrame, nodeId, route, shadowOf } from "./dom.js";
-import { arm } from "./guard.js";
+import { arm, disarm } from "./guard.js";
 import { approach, refuseLocked, takeFocus } from "./handle.js";
 import { steadily } from "./pointer.js";
 import { controlRole, isEditor, listeners } from "./roles.js";
@@ -251,7 +251,7 @@ export async function readBack(patienceMs) {
 }
 
 /**
- * Arms the guard for keys that go to whatever has the focus.
+ * Arms the guard for keys that go to whatever has the focus, and says whether the input before them landed.
  * @param {Strokes} strokes
  * @param {{starts?: boolean, secrets?: boolean, stays?: boolean}} rules `stays`: only in the field just typed into.
  */
@@ -269,8 +269,9 @@ export async function expectKeys(strokes, { starts, secrets, stays }) {
     if (event instanceof KeyboardEvent) withholdPopupKey(event, element);
     return "";
   };
+  const { stopped, landed } = disarm();
   arm({ lease, ...strokes, objection });
-  return { ...focused, late };
+  return { ...focused, late, gotEarlier: !stopped && Object.keys(landed).length > 0 };
 }
 
 /** @param {number} patienceMs The report after keys, with the tag of a field whose picker was kept shut. */

@@ -61,7 +61,8 @@ async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
     with Action(turn) as action:
         armed: set[Frame] = set()
         first: Control | None = None
-        sent = 0
+        earlier: tuple[Frame, int] | None = None
+        sent, was_dropped = 0, False
         for stroke in strokes:
             try:
                 frame = (await focused(turn))[0] if turn.tab.frames.children(turn.main) else turn.main
@@ -82,6 +83,9 @@ async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
             control = Control.from_page(frame, epoch, said["control"]) if "control" in said else None
             if not rules["secrets"]:
                 turn.policy.check_typing(secret=bool(control and control.is_secret))
+            if was_dropped := (frame, epoch) == earlier and not said["gotEarlier"]:
+                break
+            earlier = (frame, epoch)
             if frame not in armed:
                 armed.add(frame)
                 action.armed(frame, said["late"])
@@ -97,12 +101,11 @@ async def press(turn: Turn, strokes: Sequence[Stroke], did: str) -> str:
         if stopped := (action.verdict or {}).get("stopped"):
             why = "the focus moved to a secret field" if stopped == "secret" else "time ran out"
             raise ActionFailed(await action.tell(f"The last key was held back: {why}."))
-        sent -= action.is_lost
+        sent -= was_dropped or action.is_lost
         did += f" in {first.title()}." if first else "."
         if sent < len(strokes):
-            did = (
-                f"Stopped after {sent} of {len(strokes)} key presses: the page navigated or opened a dialog."
-            )
+            why = "was not seen to get the next" if was_dropped else "navigated or opened a dialog"
+            did = f"Stopped after {sent} of {len(strokes)} key presses: the page {why}."
             raise ActionFailed(await action.tell(did))
         if action.is_unheard:
             did = "The page was not seen to get the last key. Check the page before trying again."

@@ -75,3 +75,11 @@ def test_dropped_input_is_no_success(open_page, tool, args, words):
     args = args if tool == "press_key" else args | {"ref": page.ref("Name")}
     with dropping(page, words=words):
         assert "not seen to get" in page.fails(tool, **args)
+
+
+def test_a_sequence_stops_at_a_dropped_key(open_page):
+    page = open_page(FORM)
+    with dropping(page, words="Escape"):
+        failure = page.fails("press_key", keys="a Escape b")
+    assert "Stopped after 1 of 3 key presses: the page was not seen to get the next" in failure
+    assert [event["key"] for event in page.seen("keydown")] == ["a"]
