@@ -92,18 +92,24 @@ class Browser:
     def held_by(self, client: Client) -> list[Tab]:
         return [tab for tab in self.tabs.values() if self.holder_of(tab.id) == client.id]
 
+    def present_id(self, tab_id: int) -> int:
+        return self._successors.get(tab_id, tab_id)
+
     async def find_tab(self, client: Client, tab_id: int | None) -> Tab:
         """The named tab, or else the client's current one."""
         if tab_id is None and (tab_id := client.current_tab) is None:
             raise BadArguments("There is no current tab. List the tabs and pick one, or open a URL.")
-        tab_id = self._successors.get(tab_id, tab_id)
+        tab_id = self.present_id(tab_id)
         if not self.sees(client, tab_id):
             raise unknown_tab(tab_id)
         if tab_id not in self.tabs:
             try:
                 await self.link.call("tabs.get", tab_id)
             except ChromeError:
-                raise unknown_tab(tab_id) from None
+                if self.present_id(tab_id) == tab_id:
+                    raise unknown_tab(tab_id) from None
+            if self.present_id(tab_id) != tab_id:
+                return await self.find_tab(client, tab_id)
             if tab_id not in self.tabs and not self.holder_of(tab_id):
                 self.check_room()
         return self.tab(tab_id)
@@ -265,9 +271,9 @@ class Browser:
         for client in self.clients.values():
             if client.current_tab == old_id:
                 self.set_current(client, new_id, is_chosen=client.has_chosen_tab)
+        earlier = [older for older, successor in self._successors.items() if successor == old_id]
+        self._successors |= dict.fromkeys([*earlier, old_id], new_id)
         if tab or claim:
-            earlier = [older for older, successor in self._successors.items() if successor == old_id]
-            self._successors |= dict.fromkeys([*earlier, old_id], new_id)
             self.changed()
 
     def _detached(self, source: Json, reason: str) -> None:

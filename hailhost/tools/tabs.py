@@ -6,7 +6,7 @@ from hailhost.catalog.declare import Url
 from hailhost.catalog.parse import HISTORY_WORDS
 from hailhost.catalog.tabs import Navigate, TabsClose, TabsContext, TabsCreate, TabsSelect
 from hailhost.chrome.link import ChromeError, Json
-from hailhost.errors import BadArguments, HailError, RefusedByPolicy, TabLost
+from hailhost.errors import BadArguments, HailError, RefusedByPolicy, TabLost, UnknownTab
 from hailhost.policy import Policy, TabRole, TabType
 from hailhost.tab import navigation
 from hailhost.tab.turn import PageRefusal, Turn
@@ -139,10 +139,17 @@ async def tabs_close(call: Call, args: TabsClose) -> str:
         await tab.attach_debugger()
         target = await tab.debugger.start("Target.getTargetInfo").wait()
         tab.debugger.start("Target.closeTarget", {"targetId": target["targetInfo"]["targetId"]})
-    browser.forget_tab(tab.id, quietly=True)
+    return f"Closed tab {await _remove(call, tab.id)}."
+
+
+async def _remove(call: Call, tab_id: int) -> int:
+    """Returns the tab's last id, which is a new one if Chrome discarded it meanwhile."""
+    browser = call.browser
+    browser.forget_tab(tab_id, quietly=True)
     with suppress(ChromeError):
-        await browser.link.call("tabs.remove", tab.id)
-    return f"Closed tab {tab.id}."
+        await browser.link.call("tabs.remove", tab_id)
+    present_id = browser.present_id(tab_id)
+    return tab_id if present_id == tab_id else await _remove(call, present_id)
 
 
 @tool(Navigate)
@@ -156,7 +163,14 @@ async def navigate(call: Call, args: Navigate) -> Outcome | str:
         call.browser.check_free(client, tab.id)
         done = "reloaded" if args.url == "reload" else "sent to another page"
         tab.actor.abort(TabLost(f"Tab {tab.id} was {done} during the call, so the call was stopped."))
-    return await take_turn(call, tab, "rescues", lambda turn: run_step(turn, args))
+    try:
+        return await take_turn(call, tab, "rescues", lambda turn: run_step(turn, args))
+    except (TabLost, UnknownTab):
+        has_begun = call.turn and call.turn.caveat
+        if has_begun or call.browser.present_id(tab.id) == tab.id:
+            raise
+    # Chrome discarded the tab before anything was loaded, and navigating is the way out of that.
+    return await navigate(call, Navigate(url=args.url, tab_id=tab.id))
 
 
 @page_tool(Navigate, "rescues")

@@ -16,6 +16,18 @@ _SPY = """(globalThis.commands ??= (() => {
   return [];
 })()).length = 0"""
 
+# Holds back one message from the host, and all input after it, in the extension until `proceed()`.
+_DETAIN = """void (() => {
+  const send = chrome.debugger.sendCommand, gate = Promise.withResolvers();
+  [globalThis.isDetained, globalThis.proceed] = [false, () => { chrome.debugger.sendCommand = send; gate.resolve(); }];
+  chrome.debugger.sendCommand = (target, method, params) => {
+    const matches = (method + JSON.stringify(params ?? {})).includes(%r);
+    isDetained ||= matches;
+    return matches || (isDetained && method.startsWith("Input."))
+      ? gate.promise.then(() => send(target, method, params)) : send(target, method, params);
+  };
+})()"""
+
 
 class Hold:
     """A request that the server answers on `release`. In a page, `hold.js` keeps it busy until then."""
@@ -84,6 +96,18 @@ class Pending:
         result = self._future.result()
         assert result.is_error, result.content[0].text
         return result.content[0].text
+
+
+def overtake(page, words, interrupt, tool, /, **args):
+    """The call's answer, when `interrupt` comes before Chrome gets the call's command with these words."""
+    page.chrome.in_worker(_DETAIN % words)
+    try:
+        call = page.agent.start(tool, tabId=page.id, **args)
+        eventually(lambda: page.chrome.in_worker("isDetained"), words)
+        interrupt(call)
+    finally:
+        page.chrome.in_worker("proceed()")
+    return call.result()
 
 
 def in_step(agent):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.faults.harness import overtake
 from tests.support.agent import ref_in
-from tests.support.waiting import eventually
 
 CONTROLS = """<button id=go>Go</button><input id=name aria-label=Name><input id=file type=file aria-label=File>
 <select id=size aria-label=Size><option>S<option>L</select>
@@ -25,17 +25,6 @@ CALLS = {
     "script": ("javascript", {"code": "go.click()"}, "go.click()", "click"),
 }
 
-# Holds back one message from the host, in the extension, until `proceed()`.
-DETAIN = """void (() => {
-  const send = chrome.debugger.sendCommand, gate = Promise.withResolvers();
-  [globalThis.isDetained, globalThis.proceed] = [false, () => { chrome.debugger.sendCommand = send; gate.resolve(); }];
-  chrome.debugger.sendCommand = (target, method, params) => {
-    isDetained ||= JSON.stringify(params ?? {}).includes(%r);
-    return isDetained && (method.startsWith("Input.") || JSON.stringify(params ?? {}).includes(%r))
-      ? gate.promise.then(() => send(target, method, params)) : send(target, method, params);
-  };
-})()"""
-
 
 def arguments(page, name):
     tool, args, *_ = CALLS[name]
@@ -53,15 +42,7 @@ def arguments(page, name):
 def overtaken(page, name, interrupt):
     """The call's answer, when `interrupt` comes between the host's sending and Chrome's delivering."""
     tool, _, words, _ = CALLS[name]
-    args = arguments(page, name)
-    page.chrome.in_worker(DETAIN % (words, words))
-    try:
-        call = page.agent.start(tool, tabId=page.id, **args)
-        eventually(lambda: page.chrome.in_worker("isDetained"), words)
-        interrupt(call)
-    finally:
-        page.chrome.in_worker("proceed()")
-    return call.result()
+    return overtake(page, words, interrupt, tool, **arguments(page, name))
 
 
 @pytest.mark.parametrize("name", CALLS)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.faults.harness import Pending, crash, in_step, is_attached, run_unawaited
+from tests.faults.harness import Pending, crash, in_step, is_attached, overtake, run_unawaited
 from tests.support.agent import ref_in, tab_in
 from tests.support.page import Page
 from tests.support.waiting import eventually
@@ -137,6 +137,33 @@ def test_other_rescues(open_page, site, fault, rescue):
         assert len(page.chrome.tab_ids()) == tabs - 1
     else:
         works(page.agent, tab_in(page.call("navigate", url=site.page(BUTTON, host="fault.test"))))
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_navigation_follows_a_tab_that_is_discarded_before_it_begins(open_page, site, reloads):
+    page = open_page(BUTTON, host="fault.test")
+    url = "reload" if reloads else site.page(BUTTON, host="fault.test")
+    answer = overtake(page, '"expression":"0"', lambda _: discard(page), "navigate", url=url)
+    assert not answer.is_error, answer.text
+    works(page.agent, tab_in(answer.text))
+
+
+def test_a_load_that_a_discard_cuts_short_is_not_repeated(open_page, site):
+    page = open_page(BUTTON, host="fault.test")
+    url = site.route("/once", BUTTON)
+    answer = overtake(page, "Page.navigate", lambda _: discard(page), "navigate", url=url)
+    assert answer.is_error
+    assert "discarded" in answer.text
+    assert not site.requests_to("/once")
+
+
+def test_a_tab_that_is_discarded_while_it_is_being_closed_is_closed(open_page):
+    page = open_page(BUTTON, host="fault.test")
+    tabs = len(page.chrome.tab_ids())
+    answer = overtake(page, "Target.getTargetInfo", lambda _: discard(page), "tabs_close")
+    assert "Closed tab" in answer.text
+    assert len(page.chrome.tab_ids()) == tabs - 1
+    assert "no current tab" in page.agent.fails("read_page")
 
 
 def test_a_tab_closed_in_the_middle_of_an_action(open_page, hold):
