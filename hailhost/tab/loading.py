@@ -30,6 +30,8 @@ _MOST_SIGNATURES = 2000
 class Awaited:
     what: str
     until: float = float("inf")
+    session: Session = None
+    """A request's. When a cross-site frame goes, Chrome tells of no end to its requests."""
 
 
 @define
@@ -69,6 +71,7 @@ class Loading:
             "Page.domContentEventFired": self._parsed,
             "Page.frameStoppedLoading": self._stopped,
             "Page.frameDetached": self._frame_left,
+            "Target.detachedFromTarget": self._session_ended,
             "Page.loadEventFired": self._loaded,
             "Network.requestWillBeSent": self._request_started,
             "Network.responseReceived": self._response_began,
@@ -80,10 +83,10 @@ class Loading:
     def reset(self) -> None:
         self.heading_for, self.is_parsed, self.is_loaded = None, True, True
 
-    def expect(self, key: str, what: str, seconds: float = float("inf")) -> None:
+    def expect(self, key: str, what: str, seconds: float = float("inf"), session: Session = None) -> None:
         """Makes the running action, if there is one, wait for `finish(key)`."""
         if self.window:
-            self.window.awaited[key] = Awaited(what, anyio.current_time() + seconds)
+            self.window.awaited[key] = Awaited(what, anyio.current_time() + seconds, session)
         self._notify()
 
     def finish(self, key: str) -> None:
@@ -160,12 +163,17 @@ class Loading:
         if params.get("reason") != "swap":
             self.finish(params["frameId"])
 
+    def _session_ended(self, params: Json, _: Session) -> None:
+        for key, awaited in list(self.window.awaited.items()) if self.window else ():
+            if awaited.session == params["sessionId"]:
+                self.finish(key)
+
     def _navigation_ended(self, frame_id: str) -> None:
         if self._is_main(frame_id):
             self.heading_for = None
         self.finish(frame_id)
 
-    def _request_started(self, params: Json, _: Session) -> None:
+    def _request_started(self, params: Json, session: Session) -> None:
         # A worker's script has no loader, and finishes in the worker's session instead of ours.
         if params.get("type") not in _AWAITED_TYPES or "redirectResponse" in params or not params["loaderId"]:
             return
@@ -179,7 +187,7 @@ class Loading:
             repeat = hash((signature, _CACHE_BUSTER.sub("", url)))
             if repeat not in window.signatures and url.startswith("http"):
                 window.signatures.add(repeat)
-                self.expect(params["requestId"], show_url(url, 100))
+                self.expect(params["requestId"], show_url(url, 100), session=session)
                 return
         if len(self._background) > _MOST_SIGNATURES:
             self._background.clear()

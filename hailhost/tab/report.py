@@ -126,8 +126,10 @@ class Action:
         """Why the page gave no verdict."""
         if self._turn.tab.dialogs.open:
             return "the page opened a dialog"
-        has_left = self.navigated or any(frame.epoch != epoch for frame, epoch in self._frames.items())
-        return "the page navigated" if has_left else "the page stopped answering"
+        if self.navigated:
+            return "the page navigated"
+        has_left = any(frame.epoch != epoch for frame, epoch in self._frames.items())
+        return "its frame went away" if has_left else "the page stopped answering"
 
     async def settle(self, function: str = "changes.report") -> None:
         """`function` stands in for `changes.report` in the first armed frame."""

@@ -21,6 +21,7 @@ from hailhost.tab.dialogs import Dialogs
 from hailhost.tab.frames import Frames
 from hailhost.tab.gate import Gate
 from hailhost.tab.loading import Loading
+from hailhost.tab.orphaned_input import OrphanedInput
 from hailhost.tab.receipts import Receipts
 from hailhost.tab.refs import RefCounter, RefTable
 from hailhost.tab.sessions import Sessions
@@ -89,6 +90,7 @@ class Tab:
         self.turn: Turn | None = None
         self.unacknowledged: list[Reply] = []
         """Input that Chrome has yet to deliver."""
+        OrphanedInput(self.debugger, self.sessions, self.unacknowledged)
         self.strokes_sent = 0
         self.driven_at = float("-inf")
         self._parts: dict[Callable[[Tab], Any], Any] = {}

@@ -60,12 +60,17 @@ class Target:
 
     async def run(self, turn: Turn, function: str, *args: object) -> Any:
         """Calls a page function whose first parameter is the target."""
-        await turn.world(self.frame)
-        Target.of(turn, self.ref)
         try:
+            await turn.world(self.frame)
+            Target.of(turn, self.ref)
             return await turn.run(self.frame, function, self.for_page(), *args)
         except DocumentGone:
-            raise StaleRef(f"ref_{self.ref} is stale: the page navigated. {READ_AGAIN}") from None
+            raise self.gone() from None
+
+    def gone(self) -> StaleRef:
+        """For a call that found the document missing, maybe before Chrome has said why."""
+        why = "its frame navigated or was removed" if self.frame.parent else "the page navigated"
+        return StaleRef(f"ref_{self.ref} is stale: {why}. {READ_AGAIN}")
 
     async def check(self, turn: Turn) -> Control:
         """The element as it is now. Raises StaleRef if its line is no longer true."""
@@ -89,6 +94,10 @@ async def when_ready(turn: Turn, target: Target | None, attempt: Callable[[int],
     while True:
         try:
             return await attempt(count)
+        except DocumentGone:
+            if target and not turn.caveat:
+                raise target.gone() from None
+            raise
         except PageRefusal as refusal:
             if refusal.kind not in _PASSING or (count >= 3 and anyio.current_time() > give_up):
                 raise explain(turn, refusal, target) from None
