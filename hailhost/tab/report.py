@@ -233,6 +233,8 @@ class Action:
         for frame, changes in self._changes.items():
             if changes and frame not in moved:
                 lines += change_lines(turn, frame, epochs[frame], changes, self.own_nodes)
+        if any(not turn.tab.frames.get(frame.id) for frame in moved):
+            lines.append("A frame was removed, which ended its refs.")
         for frame in list(moved)[:2]:
             if turn.tab.frames.get(frame.id) and turn.permits(frame) and not turn.tab.dialogs.open:
                 lines.append(f"A frame navigated to {show_url(frame.url, 150)}")

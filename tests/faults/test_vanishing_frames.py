@@ -31,6 +31,7 @@ def test_input_that_chrome_never_acknowledges_does_not_wedge_the_tab(
     page.js("f.remove()")
     report = running.result().text
     assert words in report
+    assert "A frame was removed" in report
     assert "Still loading" not in report
     page.call("click", ref=page.ref("Top"))
     assert page.clicked() == ["top"]
