@@ -54,6 +54,8 @@ async def take_picture(
         for frame in drawn:
             turn.run_unawaited(frame, "picture.erase")
     turn.check_page()
+    if target:
+        Target.of(turn, target.ref)  # If its document went meanwhile, the picture shows something else.
     width, height = struct.unpack("!II", base64.b64decode(data[:32])[16:24])
     if target or full_page:
         note_image(turn, None, "the last screenshot was not of the viewport")

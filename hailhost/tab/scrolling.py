@@ -23,6 +23,7 @@ async def scroll(turn: Turn, where: Target | Point | None, dx: float, dy: float)
 
     async def attempt(_: int) -> str:
         frame, path = await _find(turn, where, vertical=bool(dy))
+        epoch = frame.epoch
         with Action(turn) as action:
             action.start()
             if path:
@@ -38,6 +39,9 @@ async def scroll(turn: Turn, where: Target | Point | None, dx: float, dy: float)
             if any(outcome.get("isLate") for outcome in outcomes.values()):
                 raise PageRefusal({"kind": "late"}, frame, frame.epoch)
             await action.settle()
+            if not outcomes and frame.parent and frame.epoch != epoch:
+                did = "The frame went away as the wheel turned, so something else may have scrolled."
+                raise ActionFailed(await action.tell(did))
             if not outcomes and action.is_lost:
                 raise ActionFailed(await action.tell(f"Nothing scrolled: {action.silence} first."))
             did, is_taken = _in_words(turn, outcomes, by)

@@ -118,6 +118,10 @@ async def take_snapshot(
         )
     except PageRefusal as refusal:
         raise explain(turn, refusal, inside) from None
+    except DocumentGone:
+        if inside:
+            raise inside.gone() from None
+        raise
     mark_alike_across_frames(snapshot.controls)
     return snapshot
 

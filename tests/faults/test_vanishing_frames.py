@@ -38,10 +38,23 @@ def test_input_that_chrome_never_acknowledges_does_not_wedge_the_tab(
 
 
 @pytest.mark.parametrize(
-    ("host", "words"), [("127.0.0.1", "probe.takesInput"), ("frame.test", "hail.gesture.progress")]
+    ("host", "tool", "command"),
+    [
+        ("127.0.0.1", "click", "probe.takesInput"),
+        ("frame.test", "click", "hail.gesture.progress"),
+        ("frame.test", "read_page", "getEventListeners"),
+        ("frame.test", "screenshot", "Page.captureScreenshot"),
+    ],
 )
-def test_a_ref_whose_frame_goes_before_the_input_is_called_stale(open_page, site, host, words):
+def test_a_ref_whose_frame_goes_first_is_called_stale(open_page, site, host, tool, command):
     page = framed(open_page, site, INNER, host)
-    answer = overtake(page, words, lambda _: page.js("f.remove()"), "click", ref=page.ref("Agree"))
+    answer = overtake(page, command, lambda _: page.js("f.remove()"), tool, ref=page.ref("Agree"))
     assert answer.is_error and "is stale" in answer.text, answer.text
     assert page.clicked() == []
+
+
+def test_a_wheel_whose_frame_goes_first_is_no_success(open_page, site):
+    page = framed(open_page, site, INNER)
+    args = {"ref": page.ref("Agree"), "direction": "down"}
+    answer = overtake(page, "mouseWheel", lambda _: page.js("f.remove()"), "scroll", **args)
+    assert answer.is_error and "went away" in answer.text, answer.text
