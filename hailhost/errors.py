@@ -75,3 +75,7 @@ class NotResponding(HailError):
 
 class TabLost(HailError):
     """The tab crashed or closed, or its debugger was taken away."""
+
+
+CUT_SHORT = (TabLost, NotResponding, DocumentGone)
+"""These can end an action half way, so their text is followed by what may have reached the page."""

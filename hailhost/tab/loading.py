@@ -164,7 +164,9 @@ class Loading:
             self.finish(params["frameId"])
 
     def _session_ended(self, params: Json, _: Session) -> None:
-        for key, awaited in list(self.window.awaited.items()) if self.window else ():
+        if not self.window:
+            return
+        for key, awaited in list(self.window.awaited.items()):
             if awaited.session == params["sessionId"]:
                 self.finish(key)
 

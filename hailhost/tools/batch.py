@@ -4,7 +4,7 @@ from hailhost.catalog import tool_named
 from hailhost.catalog.acting import Batch, Step
 from hailhost.catalog.declare import Tool
 from hailhost.catalog.parse import parse_arguments
-from hailhost.errors import BadArguments, DocumentGone, HailError, NotResponding, TabLost
+from hailhost.errors import CUT_SHORT, BadArguments, HailError
 from hailhost.tab.turn import Turn
 from hailhost.text import RESULT_LIMIT, quote
 from hailhost.tools.dispatch import PAGE_HANDLERS, Access, Call, Outcome, observed, run_step, take_turn, tool
@@ -35,7 +35,7 @@ async def batch(call: Call, args: Batch) -> Outcome:
                 failure = (
                     f"Step {number} of {len(steps)} ({step.name}) failed. {_ran(number - 1)}.{later}\n{error}"
                 )
-                if turn.caveat and isinstance(error, TabLost | NotResponding | DocumentGone):
+                if turn.caveat and isinstance(error, CUT_SHORT):
                     failure += f" {turn.caveat}"
                 for clean_up in reversed(turn.clean_ups):
                     clean_up()

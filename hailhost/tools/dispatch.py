@@ -17,7 +17,7 @@ from hailhost.catalog.declare import Tool
 from hailhost.catalog.parse import parse_arguments
 from hailhost.chrome.debugger import Detached
 from hailhost.chrome.link import ChromeError
-from hailhost.errors import ActionFailed, DocumentGone, HailError, NotResponding, TabLost, TimedOut
+from hailhost.errors import CUT_SHORT, ActionFailed, HailError, TimedOut
 from hailhost.policy import Policy
 from hailhost.tab.report import gather_late_effects
 from hailhost.tab.tab import Tab
@@ -117,7 +117,7 @@ async def run_tool(call: Call, name: str, given: Mapping[str, Any]) -> Outcome:
         outcome = Outcome(f"Chrome refused: {quote(str(error))}. Read the page again.", is_error=True)
     except HailError as error:
         call.client.is_stopped &= not isinstance(error, PersonStopped)
-        is_cut_short = isinstance(error, TabLost | NotResponding | DocumentGone)
+        is_cut_short = isinstance(error, CUT_SHORT)
         outcome = Outcome(f"{error} {_caveat(call) * is_cut_short}".strip(), is_error=True)
     except Exception as error:
         log.exception("tool failed", tool=name)
